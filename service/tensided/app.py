@@ -13,17 +13,17 @@ from typing import Any
 from fastapi import FastAPI
 from starlette.types import ASGIApp
 
-from tensided.api import campaigns, characters, events, moving, openapi, pages, rolls, stateless
-from tensided.api.allowance import Allowance
-from tensided.api.calls import Services
-from tensided.api.gate import Gate
+from tensided.api import campaigns, characters, events, openapi, pages, rolls, stateless, transfer
+from tensided.api.callers import Services
+from tensided.api.middleware import Gate
+from tensided.api.rate_limits import RateLimits
 from tensided.api.routing import Route
 from tensided.settings import Settings
 from tensided.store.store import Store
 
 ROUTES = [
     route
-    for group in (stateless, rolls, events, characters, campaigns, moving)
+    for group in (stateless, rolls, events, characters, campaigns, transfer)
     for route in group.router.routes
     if isinstance(route, Route)
 ]
@@ -83,5 +83,5 @@ def create_app() -> FastAPI:
     )
     # Flat, with the busiest first, since routes are tried in order.
     app.router.routes[:0] = [*ROUTES, *pages.routes()]
-    app.state.services = Services(settings, store, Allowance(settings.rate_limit))
+    app.state.services = Services(settings, store, RateLimits(settings.rate_limit))
     return app

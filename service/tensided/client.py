@@ -18,13 +18,13 @@ from urllib.parse import quote
 
 import httpx
 
-from tensided.models.campaigns import Campaign, CampaignToken, Me, Member, MemberToken
-from tensided.models.characters import Character
-from tensided.models.events import Event
-from tensided.models.holdings import Advantage, DramaToken
-from tensided.models.odds import Odds
-from tensided.models.problems import Problem
-from tensided.models.rolls import Can, Roll, Throw
+from tensided.wire.campaigns import Campaign, CampaignToken, Me, Member, MemberToken
+from tensided.wire.characters import Character
+from tensided.wire.events import Event
+from tensided.wire.holdings import Advantage, DramaToken
+from tensided.wire.odds import Odds
+from tensided.wire.problems import Problem
+from tensided.wire.rolls import Can, Roll, Throw
 
 __all__ = [
     "Advantage",

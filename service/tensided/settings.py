@@ -18,7 +18,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from sqlalchemy import URL
 
-from tensided.rules import names
+from tensided.core import names
 from tensided.store.engine import read_url
 
 _PREFIX = "TENSIDED_"

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tensided.rules import commands
-from tensided.rules.commands import Command, Side
-from tensided.rules.errors import UnreadableCommand
+from tensided.core import commands
+from tensided.core.commands import Command, Side
+from tensided.core.refusals import UnreadableCommand
 
 SHEET = [
     "aim",

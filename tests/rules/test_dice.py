@@ -3,8 +3,8 @@ import random
 from collections import Counter
 from itertools import cycle, islice
 
-from tensided.models.referee import SERVER_DICE
-from tensided.rules.dice import RandomDice, SeededDice
+from tensided.core.dice import RandomDice, SeededDice
+from tensided.wire.referee import SERVER_DICE
 
 FACES = range(1, 11)
 

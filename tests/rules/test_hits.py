@@ -2,8 +2,8 @@ from itertools import product
 
 import pytest
 
-from tensided.models import stateless
-from tensided.models.requests import ResolveRequest
+from tensided.wire import stateless
+from tensided.wire.requests import ResolveRequest
 
 ATTRIBUTES = ("body", "reflex", "mind", "will")
 APPROACHES = ("force", "finesse", "focus", "fade", "face")

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tensided.models import decoding, requests, stateless
-from tensided.models.reading import Reader
+from tensided.wire import decoding, requests, stateless
+from tensided.wire.reading import Reader
 
 ROUTES = {
     stateless.resolve: Reader(requests.ResolveRequest),

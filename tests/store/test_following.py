@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tensided.store import engine, following, tokens, transaction
+from tensided.store import engine, feed, tokens, transaction
 from tensided.store.store import Store
 from tests.support.databases import sql
 from tests.support.listening import Stream, by_hand, seqs, stop_reading, writing
@@ -89,12 +89,12 @@ def test_a_long_poll_with_nothing_to_tell_says_how_far_it_looked(totals):
 
 
 def test_a_stream_is_kept_alive_while_only_hidden_events_wake_it(totals, server, monkeypatch, pool):
-    monkeypatch.setattr(following, "_PING_SECONDS", 0.5)
+    monkeypatch.setattr(feed, "_PING_SECONDS", 0.5)
     ana = transaction.Caller(totals.gm.get("/campaign")["id"], tokens.hashed(totals.ana.token))
 
     async def listen():
         store = Store(engine.read_url(server.database_url))
-        async with store.running(), aclosing(following.follow(store, ana, None, None)) as batches:
+        async with store.running(), aclosing(feed.follow(store, ana, None, None)) as batches:
             await anext(batches)
             ping = asyncio.ensure_future(anext(batches))
             async with asyncio.timeout(20):

@@ -5,9 +5,11 @@ from typing import Annotated
 
 from fastapi import Query
 
-from tensided.api.calls import MemberCall, SignupCall, TokenCall
+from tensided.api.callers import MemberCall, SignupCall, TokenCall
 from tensided.api.routing import group, refuses
-from tensided.models.campaigns import (
+from tensided.core.refusals import LimitReached, Unavailable, WrongState
+from tensided.store import campaigns, cleanup
+from tensided.wire.campaigns import (
     Campaign,
     CampaignEdit,
     CampaignToken,
@@ -21,8 +23,6 @@ from tensided.models.campaigns import (
     NewCampaign,
     NewMember,
 )
-from tensided.rules.errors import LimitReached, Unavailable, WrongState
-from tensided.store import campaigns, cleanup
 
 router = group("campaigns")
 

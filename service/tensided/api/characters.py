@@ -4,10 +4,12 @@ from typing import Annotated
 
 from fastapi import Query
 
-from tensided.api.calls import MemberCall
+from tensided.api.callers import MemberCall
 from tensided.api.routing import group, refuses
-from tensided.models.base import Versioned
-from tensided.models.characters import (
+from tensided.core.refusals import LimitReached, NotEnough, StaleVersion, WrongState
+from tensided.store import characters, holdings
+from tensided.wire.base import Versioned
+from tensided.wire.characters import (
     Adjustment,
     Character,
     CharacterEdit,
@@ -15,7 +17,7 @@ from tensided.models.characters import (
     CharacterQuery,
     NewCharacter,
 )
-from tensided.models.holdings import (
+from tensided.wire.holdings import (
     Advantage,
     AdvantageList,
     DramaToken,
@@ -23,9 +25,7 @@ from tensided.models.holdings import (
     DramaTokenQuery,
     NewAdvantage,
 )
-from tensided.models.paging import PageQuery
-from tensided.rules.errors import LimitReached, NotEnough, StaleVersion, WrongState
-from tensided.store import characters, holdings
+from tensided.wire.paging import PageQuery
 
 router = group("characters")
 

@@ -10,12 +10,12 @@ from pydantic_core import to_json
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from tensided.api.calls import MemberCall
+from tensided.api.callers import MemberCall
 from tensided.api.routing import group
-from tensided.models.events import Event, EventList, EventQuery, Seq, StreamQuery
-from tensided.models.reading import Reader
-from tensided.rules.errors import Invalid
-from tensided.store import following
+from tensided.core.refusals import Invalid
+from tensided.store import feed
+from tensided.wire.events import Event, EventList, EventQuery, Seq, StreamQuery
+from tensided.wire.reading import Reader
 
 router = group("events")
 
@@ -38,10 +38,10 @@ class _Stream(Response):
 
     def __init__(self, call: MemberCall, after: int | None, character_id: str | None) -> None:
         self._call = call
-        self._batches = following.follow(call.services.store, call.caller, after, character_id)
+        self._batches = feed.follow(call.services.store, call.caller, after, character_id)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with self._call.services.allowance.stream(self._call.caller.token_hash):
+        with self._call.services.rate_limits.stream(self._call.caller.token_hash):
             async with aclosing(self._batches):
                 first = await anext(self._batches)
                 await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
@@ -71,7 +71,7 @@ class _Stream(Response):
 @router.get("/events")
 async def list_events(call: MemberCall, query: Annotated[EventQuery, Query()]) -> EventList:
     """Read the log, oldest first, or wait for its next event."""
-    return await following.poll(call.services.store, call.caller, query)
+    return await feed.poll(call.services.store, call.caller, query)
 
 
 @router.get("/events/stream", response_class=EventSourceResponse)

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from tensided.models import stateless
-from tensided.models.requests import ResolveRequest
+from tensided.wire import stateless
+from tensided.wire.requests import ResolveRequest
 
 _HITS_POOL = {
     "attribute": {"name": "body", "rating": 4},

@@ -7,13 +7,13 @@ from fastapi.openapi.utils import get_openapi
 from pydantic import TypeAdapter
 
 from tensided import __version__
-from tensided.api.calls import LONGEST_KEY, MemberCall, ProbeCall, SignupCall, TokenCall
+from tensided.api.callers import LONGEST_KEY, MemberCall, ProbeCall, SignupCall, TokenCall
 from tensided.api.examples import EXAMPLES
-from tensided.api.gate import PROBLEM_JSON
+from tensided.api.middleware import PROBLEM_JSON
 from tensided.api.routing import REFUSALS, Route
-from tensided.models.base import GAME_NAMES
-from tensided.models.problems import Problem
-from tensided.rules import errors
+from tensided.core import refusals
+from tensided.wire.base import GAME_NAMES
+from tensided.wire.problems import Problem
 
 Json = dict[str, Any]
 
@@ -86,19 +86,19 @@ def _is_idempotent(route: Route) -> bool:
     return issubclass(route.call, MemberCall) and route.call is not TokenCall and not reads
 
 
-def _refusals(route: Route) -> Iterator[type[errors.Refusal]]:
+def _refusals(route: Route) -> Iterator[type[refusals.Refusal]]:
     if "body" in route.hints:
-        yield from (errors.BadJson, errors.TooLarge, errors.Invalid)
+        yield from (refusals.BadJson, refusals.TooLarge, refusals.Invalid)
     if issubclass(route.call, MemberCall):
-        yield from (errors.Forbidden, errors.NotFound, errors.Invalid)
+        yield from (refusals.Forbidden, refusals.NotFound, refusals.Invalid)
     if issubclass(route.call, MemberCall | SignupCall):
-        yield from (errors.Unauthenticated, errors.Unavailable)
+        yield from (refusals.Unauthenticated, refusals.Unavailable)
     if _is_idempotent(route):
-        yield errors.IdempotencyKeyReused
+        yield refusals.IdempotencyKeyReused
     if route.call is not ProbeCall:
-        yield errors.RateLimited
+        yield refusals.RateLimited
     yield from REFUSALS.get(route.endpoint, ())
-    yield errors.Internal
+    yield refusals.Internal
 
 
 def _problems(route: Route) -> Json:
@@ -110,7 +110,7 @@ def _problems(route: Route) -> Json:
         )
         line = f"`{refusal.code}`: {refusal.meaning}."
         response["description"] = f"{response['description']} {line}".strip()
-        if issubclass(refusal, errors.TryLater):
+        if issubclass(refusal, refusals.TryLater):
             wait = {"description": "Seconds to wait.", "schema": {"type": "integer"}}
             response["headers"] = {"Retry-After": wait}
     return responses

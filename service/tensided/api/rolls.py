@@ -5,11 +5,15 @@ from typing import Annotated
 from fastapi import Query
 from starlette.responses import Response
 
-from tensided.api.calls import MemberCall
+from tensided.api.callers import MemberCall
 from tensided.api.routing import group, refuses
-from tensided.models.base import Versioned
-from tensided.models.odds import Odds
-from tensided.models.plays import (
+from tensided.campaign import rulings, setbacks, spends
+from tensided.campaign.rolls import throw
+from tensided.core.refusals import AgainstRules, LimitReached, NotEnough, StaleVersion, WrongState
+from tensided.store import roll_lists, rolls
+from tensided.wire.base import Versioned
+from tensided.wire.odds import Odds
+from tensided.wire.roll_requests import (
     CostRequest,
     NewCommandRoll,
     NewRoll,
@@ -20,11 +24,7 @@ from tensided.models.plays import (
     SpendRequest,
     ThrowRequest,
 )
-from tensided.models.rolls import Roll
-from tensided.rules.errors import AgainstRules, LimitReached, NotEnough, StaleVersion, WrongState
-from tensided.store import roll_lists, rolls
-from tensided.table import rulings, setbacks, spends
-from tensided.table.rolls import throw
+from tensided.wire.rolls import Roll
 
 router = group("rolls")
 
@@ -50,7 +50,7 @@ async def roll_command(call: MemberCall, body: NewCommandRoll) -> Roll:
 @refuses(*_PAYING)
 async def preview_roll(call: MemberCall, body: NewRoll) -> Response:
     """Get the odds of a roll without making it."""
-    return await call.services.calculator.answer(await call.read(rolls.preview, body))
+    return await call.services.odds_queue.answer(await call.read(rolls.preview, body))
 
 
 @router.get("/rolls")
@@ -80,7 +80,7 @@ async def preview_throw(call: MemberCall, id: str, body: ThrowRequest) -> Respon
     The chances are those of the roll's outcomes, which are the actor's: an opponent wins on
     `failure`.
     """
-    return await call.services.calculator.answer(await call.read(rolls.preview_throw, id, body))
+    return await call.services.odds_queue.answer(await call.read(rolls.preview_throw, id, body))
 
 
 @router.post("/rolls/{id}/throws")

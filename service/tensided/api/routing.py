@@ -16,11 +16,11 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from tensided.api.calls import Call
-from tensided.models import decoding
-from tensided.models.reading import Reader
-from tensided.rules import limits, names
-from tensided.rules.errors import Invalid, NotFound, Refusal, TooLarge
+from tensided.api.callers import Call
+from tensided.core import limits, names
+from tensided.core.refusals import Invalid, NotFound, Refusal, TooLarge
+from tensided.wire import decoding
+from tensided.wire.reading import Reader
 
 F = TypeVar("F", bound=Callable[..., Any])
 

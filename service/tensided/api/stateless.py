@@ -2,13 +2,15 @@
 
 from starlette.responses import Response
 
-from tensided.api.calls import Call, ProbeCall
+from tensided.api.callers import Call, ProbeCall
 from tensided.api.routing import group, refuses
-from tensided.models import stateless
-from tensided.models.base import Shape
-from tensided.models.games import GUIDES, GameGuide, GameList
-from tensided.models.odds import Odds
-from tensided.models.requests import (
+from tensided.core import names
+from tensided.core.refusals import AgainstRules, LimitReached, NotFound, Unavailable
+from tensided.wire import stateless
+from tensided.wire.base import Shape
+from tensided.wire.guides import GUIDES, GameGuide, GameList
+from tensided.wire.odds import Odds
+from tensided.wire.requests import (
     CommandRequest,
     ImproveOddsRequest,
     ImproveRequest,
@@ -17,9 +19,7 @@ from tensided.models.requests import (
     OpposedRequest,
     ResolveRequest,
 )
-from tensided.models.rolls import Roll
-from tensided.rules import names
-from tensided.rules.errors import AgainstRules, LimitReached, NotFound, Unavailable
+from tensided.wire.rolls import Roll
 
 router = group("stateless")
 
@@ -64,21 +64,21 @@ async def resolve_command(body: CommandRequest) -> Roll:
 @refuses(AgainstRules, Unavailable)
 async def odds(call: Call, body: OddsRequest) -> Response:
     """Get a pool's exact odds."""
-    return await call.services.calculator.answer(stateless.contest(body))
+    return await call.services.odds_queue.answer(stateless.contest(body))
 
 
 @router.post("/odds/opposed", response_model=Odds)
 @refuses(AgainstRules, Unavailable)
 async def odds_opposed(call: Call, body: OpposedOddsRequest) -> Response:
     """Get the exact odds of one pool against another."""
-    return await call.services.calculator.answer(stateless.opposed_contest(body))
+    return await call.services.odds_queue.answer(stateless.opposed_contest(body))
 
 
 @router.post("/odds/improve", response_model=Odds)
 @refuses(AgainstRules, LimitReached, Unavailable)
 async def odds_improve(call: Call, body: ImproveOddsRequest) -> Response:
     """Get the actor's exact odds after a spend by either side."""
-    return await call.services.calculator.answer(stateless.improve_contest(body))
+    return await call.services.odds_queue.answer(stateless.improve_contest(body))
 
 
 @router.get("/games")

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from tensided.models.odds import Odds, SideOdds
+from tensided.wire.odds import Odds, SideOdds
 
 _ROWS = 30
 _BAR = 40

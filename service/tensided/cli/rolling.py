@@ -7,11 +7,11 @@ from contextlib import contextmanager
 
 from tensided.cli import chart
 from tensided.cli.failing import fail
-from tensided.models import decoding, stateless
-from tensided.models.problems import problem
-from tensided.models.reading import Reader
-from tensided.models.requests import CommandRequest
-from tensided.rules.errors import Refusal
+from tensided.core.refusals import Refusal
+from tensided.wire import decoding, stateless
+from tensided.wire.problems import problem
+from tensided.wire.reading import Reader
+from tensided.wire.requests import CommandRequest
 
 
 def _read(words: list[str], faces: str | None = None, seed: str | None = None) -> CommandRequest:

@@ -11,9 +11,9 @@ from sqlalchemy.exc import DBAPIError
 
 from tensided import __version__
 from tensided.cli.failing import fail
-from tensided.rules import names
+from tensided.core import names
 from tensided.settings import Settings, explain, misspellings
-from tensided.store import engine, rescue
+from tensided.store import engine, gm_tokens
 from tensided.store.migrate import NewerDatabase, WrongEncoding, migrate
 
 
@@ -70,7 +70,7 @@ def _connection() -> Iterator[Connection]:
 
 def list_campaigns() -> None:
     with _connection() as connection:
-        gms = rescue.list_gms(connection)
+        gms = gm_tokens.list_gms(connection)
     for gm in gms:
         line = f"{gm.campaign_id}  {gm.campaign} ({gm.game}), GM {gm.name} ({gm.id})"
         typer.echo(names.one_line(line))
@@ -80,7 +80,7 @@ def list_campaigns() -> None:
 
 def replace_token(wanted: str) -> None:
     with _connection() as connection:
-        gms = rescue.list_gms(connection)
+        gms = gm_tokens.list_gms(connection)
         found = [gm for gm in gms if wanted in (gm.campaign_id, gm.id)]
         found = found or [gm for gm in gms if names.key(gm.campaign) == names.key(wanted)]
         if len({gm.campaign_id for gm in found}) != 1:
@@ -88,7 +88,7 @@ def replace_token(wanted: str) -> None:
             fail(
                 f"{count} campaign matches {names.quoted(wanted)}. `tensided token` lists the ids."
             )
-        token = rescue.replace_token(connection, found[0])
+        token = gm_tokens.replace_token(connection, found[0])
     typer.echo(
         names.one_line(f"The new token of {found[0].name} in {found[0].campaign}:"), err=True
     )

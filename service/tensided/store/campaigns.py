@@ -2,7 +2,14 @@
 
 from sqlalchemy import Connection, delete, insert
 
-from tensided.models.campaigns import (
+from tensided.campaign import campaigns
+from tensided.campaign.campaigns import show_campaign, show_member
+from tensided.campaign.records import CampaignRecord, MemberRecord
+from tensided.campaign.state import Table
+from tensided.store import tables, tokens
+from tensided.store.cleanup import ERASING
+from tensided.store.transaction import Transaction, new_id, now
+from tensided.wire.campaigns import (
     Campaign,
     CampaignEdit,
     CampaignToken,
@@ -16,15 +23,8 @@ from tensided.models.campaigns import (
     NewCampaign,
     NewMember,
 )
-from tensided.models.paging import listed
-from tensided.models.referee import SERVER_DICE
-from tensided.store import tables, tokens
-from tensided.store.cleanup import ERASING
-from tensided.store.transaction import Transaction, new_id, now
-from tensided.table import campaigns
-from tensided.table.campaigns import show_campaign, show_member
-from tensided.table.records import CampaignRecord, MemberRecord
-from tensided.table.state import Table
+from tensided.wire.paging import listed
+from tensided.wire.referee import SERVER_DICE
 
 
 def welcome(connection: Connection, campaign: CampaignRecord, gm: MemberRecord) -> CampaignToken:
@@ -61,7 +61,7 @@ def edit(tx: Transaction, body: CampaignEdit) -> Campaign:
 def close(tx: Transaction, query: Confirmation) -> None:
     """Ends the campaign for everyone at once. Its rows are then erased at leisure."""
     campaigns.check_deletion(tx.table, query)
-    tx.stir(closed_at=ERASING)
+    tx.bump_revision(closed_at=ERASING)
 
 
 def add_member(tx: Transaction, body: NewMember) -> MemberToken:
@@ -97,5 +97,5 @@ def replace_token(tx: Transaction, member_id: str) -> MemberToken:
     member = campaigns.token_holder(tx.table, member_id)
     # If the answer with one's own new token were lost, the old one would be the only way back in.
     token = tokens.issue(tx.connection, member.id, at_first_use=member.id == tx.bearer_id)
-    tx.stir()
+    tx.bump_revision()
     return {"member": show_member(member), "token": token}

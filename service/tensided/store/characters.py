@@ -2,8 +2,12 @@
 
 from sqlalchemy import ColumnElement, bindparam, func, or_, select, true
 
-from tensided.models.base import Versioned
-from tensided.models.characters import (
+from tensided.campaign import access, characters, counters, views
+from tensided.campaign.records import CharacterRecord
+from tensided.store import tables
+from tensided.store.transaction import Transaction, in_campaign
+from tensided.wire.base import Versioned
+from tensided.wire.characters import (
     Adjustment,
     Character,
     CharacterEdit,
@@ -11,11 +15,7 @@ from tensided.models.characters import (
     CharacterQuery,
     NewCharacter,
 )
-from tensided.models.paging import listed
-from tensided.store import tables
-from tensided.store.transaction import Transaction, in_campaign
-from tensided.table import access, characters, counters, views
-from tensided.table.records import CharacterRecord
+from tensided.wire.paging import listed
 
 # Each costs an event, and a change of owner must fit in one short write however old the hero is.
 _MOST_ROLLS_HIDDEN = 1_000

@@ -7,8 +7,8 @@ from functools import partial
 
 from sqlalchemy import Connection, Table, delete, select, update
 
-from tensided.rules.errors import Unavailable
-from tensided.store import answers, tables
+from tensided.core.refusals import Unavailable
+from tensided.store import idempotency, tables
 from tensided.store.database import Database
 from tensided.store.tables import campaigns
 
@@ -56,7 +56,7 @@ async def keep_tidy(database: Database) -> None:
     while True:
         # Whatever goes wrong, the next round tries again.
         try:
-            while await database.write(answers.remove_some_expired):
+            while await database.write(idempotency.remove_some_expired):
                 await let_others_write(database)
             for campaign_id in await database.write(_claim_abandoned):
                 await erase(database, campaign_id)

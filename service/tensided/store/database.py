@@ -15,7 +15,7 @@ from weakref import WeakSet
 from sqlalchemy import URL, Connection, Engine, event, select
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 
-from tensided.rules.errors import Unavailable
+from tensided.core.refusals import Unavailable
 from tensided.store import engine
 from tensided.store.tables import campaigns
 

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import BigInteger, Select, bindparam, or_, select, true
 
-from tensided.models.events import Event
+from tensided.campaign import access, feed
+from tensided.campaign.records import EventRecord
 from tensided.store.roll_lists import SEEN_BY_PLAYER
 from tensided.store.rolls import load_for_can
 from tensided.store.tables import events, rolls
 from tensided.store.transaction import Transaction, in_campaign, record_of
-from tensided.table import access, feed
-from tensided.table.records import EventRecord
+from tensided.wire.events import Event
 
 # One call looks at no more events than this, however few of them the caller may see.
 WINDOW = 2_000

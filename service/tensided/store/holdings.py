@@ -2,7 +2,11 @@
 
 from sqlalchemy import ColumnElement, exists, or_
 
-from tensided.models.holdings import (
+from tensided.campaign import holdings, views
+from tensided.store.characters import seen_with
+from tensided.store.tables import advantages, characters, drama_tokens
+from tensided.store.transaction import Transaction
+from tensided.wire.holdings import (
     Advantage,
     AdvantageList,
     DramaToken,
@@ -10,11 +14,7 @@ from tensided.models.holdings import (
     DramaTokenQuery,
     NewAdvantage,
 )
-from tensided.models.paging import PageQuery, listed
-from tensided.store.characters import seen_with
-from tensided.store.tables import advantages, characters, drama_tokens
-from tensided.store.transaction import Transaction
-from tensided.table import holdings, views
+from tensided.wire.paging import PageQuery, listed
 
 
 def _sheet_seen(tx: Transaction, character_id: ColumnElement[str]) -> ColumnElement[bool]:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
-from tensided.models.paging import LAST_SEQ
+from tensided.wire.paging import LAST_SEQ
 
 # Stands for a revision that cannot be known, and so wakes whatever has been read.
 UNKNOWN = LAST_SEQ

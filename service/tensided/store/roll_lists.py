@@ -6,12 +6,12 @@ from typing import Any
 
 from sqlalchemy import BigInteger, ColumnElement, Select, bindparam, or_, select, union
 
-from tensided.models.paging import LAST_SEQ, listed
-from tensided.models.plays import VISIBILITIES, RollList, RollQuery
+from tensided.campaign import access, views
 from tensided.store.rolls import load_for_can
 from tensided.store.tables import characters, rolls
 from tensided.store.transaction import Transaction, select_records
-from tensided.table import access, views
+from tensided.wire.paging import LAST_SEQ, listed
+from tensided.wire.roll_requests import VISIBILITIES, RollList, RollQuery
 
 _ROLL = rolls.c
 _OWNED = select(characters.c.id).where(characters.c.owner_id == bindparam("viewer"))

@@ -3,8 +3,14 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from tensided.models.base import Body, Versioned
-from tensided.models.plays import (
+from tensided.campaign import access, commands, previews, rolls, rulings, views
+from tensided.campaign.records import RollRecord
+from tensided.campaign.state import Table
+from tensided.store.tables import drama_tokens
+from tensided.store.transaction import Transaction
+from tensided.wire.base import Body, Versioned
+from tensided.wire.referee import Contest
+from tensided.wire.roll_requests import (
     Choice,
     NewCommandRoll,
     NewRoll,
@@ -13,13 +19,7 @@ from tensided.models.plays import (
     Staging,
     ThrowRequest,
 )
-from tensided.models.referee import Contest
-from tensided.models.rolls import Roll
-from tensided.store.tables import drama_tokens
-from tensided.store.transaction import Transaction
-from tensided.table import access, commands, previews, rolls, rulings, views
-from tensided.table.records import RollRecord
-from tensided.table.state import Table
+from tensided.wire.rolls import Roll
 
 B = TypeVar("B", bound=Body)
 

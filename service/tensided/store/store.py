@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from sqlalchemy import URL, Connection
 
-from tensided.rules.errors import Unauthenticated
-from tensided.store import answers, cleanup, tokens
+from tensided.core.refusals import Unauthenticated
+from tensided.store import cleanup, idempotency, tokens
 from tensided.store.database import Database
 from tensided.store.hub import Hub
 from tensided.store.transaction import Caller, Transaction
@@ -67,13 +67,13 @@ class Store:
             raise
 
     async def write(
-        self, caller: Caller, work: Callable[[Transaction], T], attempt: answers.Attempt | None
+        self, caller: Caller, work: Callable[[Transaction], T], attempt: idempotency.Attempt | None
     ) -> T:
         """Locks, checks, changes, logs and commits; only then wakes listeners and answers."""
 
         def change(connection: Connection) -> tuple[T, int]:
             tx = Transaction.open(connection, caller, write=True)
-            answer = work(tx) if attempt is None else answers.once(tx, attempt, work)
+            answer = work(tx) if attempt is None else idempotency.once(tx, attempt, work)
             tx.save()
             return answer, tx.revision
 

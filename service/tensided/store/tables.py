@@ -1,4 +1,4 @@
-"""The schema. Each table's columns are the fields of a record in `tensided.table.records`.
+"""The schema. Each table's columns are the fields of a record in `tensided.campaign.records`.
 
 Statements are built on the SQLAlchemy tables below rather than run through ORM sessions, so a
 change is saved exactly when the table layer says that it made one.

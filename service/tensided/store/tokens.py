@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, or_, select, update
 
 from tensided.store.tables import members
-from tensided.store.transaction import stir
+from tensided.store.transaction import bump_revision
 
 _FIND = select(members.c.campaign_id, members.c.token_hash).where(
     or_(members.c.token_hash == bindparam("hash"), members.c.next_token_hash == bindparam("hash"))
@@ -41,7 +41,7 @@ def find(connection: Connection, token_hash: str) -> Found | None:
 
 def take_up(connection: Connection, campaign_id: str, token_hash: str) -> int:
     """Makes a member's own new token their only one. Gives the campaign's new revision."""
-    revision = stir(connection, campaign_id)
+    revision = bump_revision(connection, campaign_id)
     waiting = update(members).where(members.c.next_token_hash == token_hash)
     connection.execute(waiting.values(token_hash=token_hash, next_token_hash=None))
     return revision

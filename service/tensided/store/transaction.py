@@ -20,14 +20,14 @@ from sqlalchemy import (
     update,
 )
 
-from tensided.models.base import timestamp
-from tensided.models.paging import PageQuery
-from tensided.models.referee import SERVER_DICE
-from tensided.rules.errors import Forbidden, NotFound, Unauthenticated
+from tensided.campaign.records import KINDS, CampaignRecord, EventRecord, MemberRecord
+from tensided.campaign.state import EVERYONE, Table
+from tensided.core.refusals import Forbidden, NotFound, Unauthenticated
 from tensided.store import tables
 from tensided.store.tables import advantages, campaigns, events, members
-from tensided.table.records import KINDS, CampaignRecord, EventRecord, MemberRecord
-from tensided.table.state import EVERYONE, Table
+from tensided.wire.base import timestamp
+from tensided.wire.paging import PageQuery
+from tensided.wire.referee import SERVER_DICE
 
 CHANNEL = "tensided"
 
@@ -76,13 +76,13 @@ _UPDATE = {
     for kind in KINDS
 }
 _APPEND = insert(events)
-_STIR = (
+_BUMP = (
     update(campaigns)
     .where(campaigns.c.id == bindparam("row"))
     .values(revision=campaigns.c.revision + 1)
     .returning(campaigns.c.revision)
 )
-_STIR_AND_NOTIFY = _STIR.returning(
+_BUMP_AND_NOTIFY = _BUMP.returning(
     func.pg_notify(
         CHANNEL, func.concat(campaigns.c.id, literal_column("' '"), campaigns.c.revision)
     )
@@ -101,9 +101,9 @@ def unknown_token() -> Unauthenticated:
     return Unauthenticated("This token is unknown, or has been replaced: ask the GM for a new one.")
 
 
-def stir(connection: Connection, campaign_id: str, **values: object) -> int:
+def bump_revision(connection: Connection, campaign_id: str, **values: object) -> int:
     """Updates a campaign's row, so that every process wakes its listeners after the commit."""
-    statement = _STIR if connection.dialect.name == "sqlite" else _STIR_AND_NOTIFY
+    statement = _BUMP if connection.dialect.name == "sqlite" else _BUMP_AND_NOTIFY
     return connection.execute(statement, {"row": campaign_id, **values}).scalar() or 0
 
 
@@ -208,8 +208,8 @@ class Transaction:
                 values = {
                     name: getattr(table.campaign, name) for name in ("name", "settings", *values)
                 }
-            self.stir(**values)
+            self.bump_revision(**values)
         table.added, table.changed, table.events = {}, {}, []
 
-    def stir(self, **values: object) -> None:
-        self.revision = stir(self.connection, self.table.campaign.id, **values)
+    def bump_revision(self, **values: object) -> None:
+        self.revision = bump_revision(self.connection, self.table.campaign.id, **values)

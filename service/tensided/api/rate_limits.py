@@ -1,0 +1,79 @@
+"""Rate limits. They are counted in each process, so more workers allow more."""
+
+import math
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ipaddress import IPv6Address
+
+from limits import RateLimitItem, RateLimitItemPerMinute
+from limits.strategies import FixedWindowRateLimiter
+from starlette.types import Scope
+
+from tensided.api.rate_limit_storage import Windows
+from tensided.core.refusals import RateLimited
+
+_NEW_CAMPAIGNS = RateLimitItemPerMinute(60)
+_STREAMS = 20
+
+
+def _address(scope: Scope) -> str:
+    host: str = scope["client"][0] if scope.get("client") else ""
+    if ":" not in host:
+        return host
+    try:
+        address = IPv6Address(host)
+    except ValueError:
+        return host
+    # One subscriber has a whole /64 of IPv6 addresses.
+    return str(address.ipv4_mapped or address.packed[:8].hex())
+
+
+class _Limit:
+    def __init__(self, rate: RateLimitItem, what: str) -> None:
+        self._rate = rate
+        self._what = what
+        self._limiter = FixedWindowRateLimiter(Windows())
+
+    def count(self, who: str) -> None:
+        if not self._limiter.hit(self._rate, who):
+            reset = self._limiter.get_window_stats(self._rate, who).reset_time
+            seconds = max(math.ceil(reset - time.time()), 1)
+            raise RateLimited(
+                f"The limit on {self._what} is {self._rate}: wait {seconds} s.", seconds
+            )
+
+
+class RateLimits:
+    def __init__(self, rate: RateLimitItem | None) -> None:
+        self._on = rate is not None
+        if rate is not None:
+            self._addresses = _Limit(rate, "requests from an address")
+            self._tokens = _Limit(rate, "requests with a token")
+            self._new_campaigns = _Limit(_NEW_CAMPAIGNS, "new campaigns")
+        self._streams: Counter[str] = Counter()
+
+    def count_address(self, scope: Scope) -> None:
+        if self._on:
+            self._addresses.count(_address(scope))
+
+    def count_token(self, token_hash: str) -> None:
+        if self._on:
+            self._tokens.count(token_hash)
+
+    def count_new_campaign(self, scope: Scope) -> None:
+        if self._on:
+            self._new_campaigns.count(_address(scope))
+
+    @contextmanager
+    def stream(self, token_hash: str) -> Iterator[None]:
+        if self._on and self._streams[token_hash] >= _STREAMS:
+            raise RateLimited(f"A token may have {_STREAMS} streams open: close one.", 5)
+        self._streams[token_hash] += 1
+        try:
+            yield
+        finally:
+            self._streams[token_hash] -= 1
+            if not self._streams[token_hash]:
+                del self._streams[token_hash]

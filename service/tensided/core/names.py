@@ -1,0 +1,75 @@
+"""The one way of matching names, and of putting users' text into a line of ours."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from tensided.core import limits
+
+DASHES = "-‐‑‒–—―−﹘﹣－"
+# Phones and right-to-left keyboards put these into text unseen.
+INVISIBLE = "\u00ad\u061c\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff"
+INVISIBLE += "\u2066\u2067\u2068\u2069"
+
+_FOLDS = str.maketrans(
+    dict.fromkeys(DASHES + "_", " ") | dict.fromkeys("‘’ʼ", "'") | dict.fromkeys(INVISIBLE, "")
+)
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
+_QUOTED_LENGTH = 60
+
+
+def key(name: str) -> str:
+    """What two names share when they match."""
+    # Not text too long to be a name, so that the cache is bounded in bytes too.
+    return _remembered_key(name) if len(name) <= limits.NAME else _key(name)
+
+
+def _key(name: str) -> str:
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    return " ".join(folded.translate(_FOLDS).split())
+
+
+_remembered_key = lru_cache(maxsize=2048)(_key)
+
+
+def repeated(names: Iterable[str | None]) -> str | None:
+    """The first name that matches an earlier one."""
+    seen = set()
+    for name in names:
+        if name is not None:
+            if (matched := key(name)) in seen:
+                return name
+            seen.add(matched)
+    return None
+
+
+def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    by_key = {key(candidate): candidate for candidate in known}
+    found = difflib.get_close_matches(key(name[:_QUOTED_LENGTH]), by_key, 1, cutoff)
+    return by_key[found[0]] if found else None
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence to end an error with, or nothing."""
+    found = nearest(name, known)
+    return f" Did you mean {quoted(found)}?" if found else ""
+
+
+def title(word: str) -> str:
+    """A rule word as people write it."""
+    return "Self-Control" if word == "self_control" else word.replace("_", " ").title()
+
+
+def one_line(text: str) -> str:
+    """`text` with nothing that would break a line, reverse it or drive a terminal."""
+    return text if text.isprintable() else _UNPRINTABLE.sub(" ", text)
+
+
+def shortened(text: str) -> str:
+    return one_line(text if len(text) <= _QUOTED_LENGTH else text[:_QUOTED_LENGTH] + "…")
+
+
+def quoted(text: str) -> str:
+    return f"'{shortened(text)}'"

@@ -1,0 +1,111 @@
+"""Campaigns and their members."""
+
+from typing import Annotated, NotRequired
+
+from pydantic import Field
+
+from tensided.core import limits
+from tensided.wire.base import WHOLE, Body, Game, Name, Opaque, Shape, Time, choices, word
+from tensided.wire.paging import PageQuery
+from tensided.wire.pools import Ties
+
+ROLES = ("gm", "player")
+
+Role = Annotated[str, word(ROLES), choices(ROLES)]
+TokensNeeded = Annotated[int, Field(ge=1, le=limits.COUNTER), WHOLE]
+
+
+class Settings(Shape):
+    ties: str
+    """Who takes equal scores in `totals`: `opponent` or `actor`."""
+    tokens_needed: int
+    """The Progression Tokens that make a Power permanent, unless it says otherwise."""
+    players_edit_sheets: bool
+    players_enter_faces: bool
+
+
+class Campaign(Shape):
+    id: str
+    name: str
+    game: str
+    settings: Settings
+    created_at: Time
+    imported: bool
+    """Whether it came from an export, whose dice this server did not see thrown."""
+
+
+class Member(Shape):
+    id: str
+    name: str
+    role: str
+    """`gm` or `player`."""
+    external_id: NotRequired[str]
+
+
+class MemberList(Shape):
+    items: list[Member]
+    next: NotRequired[str]
+
+
+class MemberToken(Shape):
+    member: Member
+    token: str
+    """Shown only now: the server keeps just its hash."""
+
+
+class CampaignToken(Shape):
+    campaign: Campaign
+    member: Member
+    token: str
+    """The GM's. Shown only now: the server keeps just its hash."""
+
+
+class Me(Shape):
+    member: NotRequired[Member]
+    """Left out only under `Act-As: table`."""
+    campaign: Campaign
+    last_seq: int
+    """The newest event. Follow the feed from here."""
+
+
+class SettingsEdit(Body):
+    ties: Ties | None = None
+    tokens_needed: TokensNeeded | None = None
+    players_edit_sheets: bool | None = None
+    players_enter_faces: bool | None = None
+
+
+class NewCampaign(Body):
+    name: Name
+    game: Game
+    gm_name: Name = "GM"
+    settings: SettingsEdit | None = None
+
+
+class CampaignEdit(Body):
+    name: Name | None = None
+    settings: SettingsEdit | None = None
+
+
+class Confirmation(Body):
+    confirm: Name
+    """The campaign's name."""
+
+
+class NewMember(Body):
+    name: Name
+    role: Role | None = None
+    """By default `player`."""
+    external_id: Opaque | None = None
+    """The member's id in the client's own system."""
+
+
+class MemberEdit(Body):
+    name: Name | None = None
+    role: Role | None = None
+    external_id: Opaque | None = None
+    """`""` clears it."""
+
+
+class MemberQuery(PageQuery):
+    external_id: Opaque | None = None

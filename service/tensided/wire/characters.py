@@ -1,0 +1,136 @@
+"""Characters and their counters."""
+
+from typing import Annotated, Any, NotRequired
+
+from pydantic import AfterValidator, Field
+from pydantic_core import to_json
+
+from tensided.core import hits, limits, totals
+from tensided.wire.base import (
+    HITS,
+    TOTALS,
+    WHOLE,
+    Body,
+    Count,
+    Id,
+    Name,
+    Opaque,
+    Shape,
+    Text,
+    Versioned,
+    choices,
+    word,
+)
+from tensided.wire.paging import PageQuery
+from tensided.wire.rolls import Can
+from tensided.wire.sheets import ByRuleWord, Sheet, SheetEdit
+
+KINDS = ("hero", "npc", "object")
+VISIBILITIES = ("table", "name", "gm")
+_COUNTERS = totals.COUNTERS + hits.COUNTERS
+
+
+def _small(metadata: dict[str, Any]) -> dict[str, Any]:
+    if len(to_json(metadata)) > limits.METADATA_BYTES:
+        raise ValueError(f"may take {limits.METADATA_BYTES // 1024} KiB at most")
+    return metadata
+
+
+Kind = Annotated[str, word(KINDS), choices(KINDS)]
+Visibility = Annotated[str, word(VISIBILITIES), choices(VISIBILITIES)]
+Notes = Annotated[str, Field(max_length=limits.NOTES)]
+Metadata = Annotated[dict[str, Any], AfterValidator(_small)]
+
+
+class Progress(Shape):
+    """The Progression Tokens spent so far on a Power in `learning`."""
+
+    name: str
+    tokens: int
+
+
+class Character(Shape):
+    """Where the caller may not see the sheet, only `id`, `name` and `kind` are given."""
+
+    id: str
+    name: str
+    kind: str
+    """`hero`, `npc` or `object`."""
+    version: NotRequired[int]
+    owner_id: NotRequired[str]
+    visibility: NotRequired[str]
+    """What other players see: all (`table`), the `name`, or nothing (`gm`)."""
+    external_id: NotRequired[str]
+    archived: NotRequired[bool]
+    sheet: NotRequired[Sheet]
+    counters: NotRequired[dict[str, int]]
+    progress: NotRequired[Annotated[list[Progress], TOTALS]]
+    notes: NotRequired[str]
+    metadata: NotRequired[dict[str, Any]]
+    can: NotRequired[list[Can]]
+
+
+class CharacterList(Shape):
+    items: list[Character]
+    next: NotRequired[str]
+
+
+class Counters(ByRuleWord):
+    """Left out, a counter is 0."""
+
+    hero_points: Annotated[Count | None, TOTALS] = None
+    progression_tokens: Annotated[Count | None, TOTALS] = None
+    stun: Annotated[Count | None, TOTALS] = None
+    structure: Annotated[Count | None, TOTALS] = None
+    wounds: Annotated[Count | None, HITS] = None
+    heat: Annotated[Count | None, HITS] = None
+
+
+class CharacterFields(Body):
+    kind: Kind | None = None
+    """By default `hero`. Only a GM changes it."""
+    owner_id: Id | None = None
+    """A member; `""` for none. Only a GM changes it."""
+    visibility: Visibility | None = None
+    """By default `table` for a hero, else `name`. Only a GM changes it."""
+    external_id: Opaque | None = None
+    """The character's id in the client's own system."""
+    sheet: SheetEdit | None = None
+    notes: Notes | None = None
+    metadata: Metadata | None = None
+    """The client's own JSON, kept as sent and replaced whole."""
+
+
+class NewCharacter(CharacterFields):
+    name: Name
+    counters: Counters | None = None
+    """Starting values, which only a GM gives."""
+
+
+class CharacterEdit(Versioned, CharacterFields):
+    """What is left out is kept. All that `GET` returned may be sent back."""
+
+    name: Name | None = None
+    archived: bool | None = None
+    id: str | None = None
+    """Ignored."""
+    counters: dict[str, int] | None = None
+    """Ignored: counters move only by spends, effects and adjustments."""
+    progress: list[Progress] | None = None
+    """Ignored."""
+    can: list[Can] | None = None
+    """Ignored."""
+
+
+class Adjustment(Versioned):
+    counter: Annotated[str, word(_COUNTERS), choices(_COUNTERS)]
+    delta: Annotated[int, Field(ge=-limits.COUNTER, le=limits.COUNTER), WHOLE]
+    reason: Text | None = None
+
+
+class CharacterQuery(PageQuery):
+    owner_id: Id | None = None
+    kind: Kind | None = None
+    external_id: Opaque | None = None
+    archived: bool = False
+    """List the archived instead of the others."""

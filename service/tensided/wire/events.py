@@ -1,0 +1,58 @@
+"""The campaign's log and ledger."""
+
+from typing import Annotated, NotRequired
+
+from pydantic import Field
+
+from tensided.wire.base import WHOLE, Body, Id, Shape, Time
+from tensided.wire.paging import LAST_SEQ, Limit
+from tensided.wire.rolls import Roll
+
+Seq = Annotated[int, Field(ge=0, le=LAST_SEQ), WHOLE]
+
+
+class Event(Shape):
+    """Something that happened, with its subject as it is now and as the caller may see it."""
+
+    seq: int
+    at: Time
+    kind: str
+    """Such as `roll.created` or `counter.changed`. `hidden` names what can no longer be seen."""
+    member_id: NotRequired[str]
+    """Who did it."""
+    text: str
+    """What this event did, as one plain line."""
+    roll: NotRequired[Roll]
+    roll_id: NotRequired[str]
+    character_id: NotRequired[str]
+    advantage_id: NotRequired[str]
+    drama_token_id: NotRequired[str]
+    subject_member_id: NotRequired[str]
+    """The member whom a `member.*` event is about."""
+    changed: NotRequired[list[str]]
+    """The fields that changed."""
+    counter: NotRequired[str]
+    delta: NotRequired[int]
+    reason: NotRequired[str]
+
+
+class EventList(Shape):
+    items: list[Event]
+    last_seq: int
+    """How far it looked, hidden events included: the next call's `after`."""
+    more: NotRequired[bool]
+    """Given when the log goes on past `last_seq`, even if `items` is empty."""
+
+
+class StreamQuery(Body):
+    after: Seq | None = None
+    """Start after this event; by default, from now. `Last-Event-ID` wins over it."""
+    character_id: Id | None = None
+
+
+class EventQuery(Body):
+    after: Seq = 0
+    limit: Limit = 50
+    character_id: Id | None = None
+    wait: Annotated[int, Field(ge=0, le=30), WHOLE] = 0
+    """Seconds to wait for an event when there is none yet."""

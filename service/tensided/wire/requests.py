@@ -1,0 +1,78 @@
+"""The bodies of the stateless routes."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from tensided.core import limits
+from tensided.wire.base import TOTALS, Body, Difficulty, Faces, Game, Opaque, Side, Text
+from tensided.wire.pools import Intent, Pool, Spend, Ties
+from tensided.wire.rolls import Roll
+
+CommandText = Annotated[str, Field(max_length=limits.COMMAND)]
+
+
+class _Action(Body):
+    game: Game
+    action: Text | None = None
+    """What is attempted, in the player's words."""
+    intent: Annotated[Intent | None, TOTALS] = None
+
+
+class _Seeded(Body):
+    seed: Opaque | None = None
+    """Makes the faces repeatable, in every release. For tests."""
+
+
+class _Thrown(Body):
+    faces: Faces | None = None
+    """Faces from real dice or a VTT, one for each die thrown. A 0 is a 10. Wins over `seed`."""
+
+
+class OddsRequest(_Action):
+    pool: Pool
+    difficulty: Difficulty | None = None
+
+
+class ResolveRequest(_Seeded, _Thrown, OddsRequest):
+    pass
+
+
+class OddsSide(Body):
+    pool: Pool
+
+
+class ResolveSide(_Thrown, OddsSide):
+    pass
+
+
+class _Opposed(_Action):
+    ties: Annotated[Ties | None, TOTALS] = None
+    """Who takes equal scores; by default the opponent."""
+
+
+class OpposedOddsRequest(_Opposed):
+    actor: OddsSide
+    opponent: OddsSide
+
+
+class OpposedRequest(_Seeded, _Opposed):
+    actor: ResolveSide
+    opponent: ResolveSide
+
+
+class ImproveOddsRequest(Body):
+    roll: Roll
+    """A `totals` Roll, exactly as it was returned."""
+    side: Side | None = None
+    """Who spends; by default the actor."""
+    spend: Spend
+
+
+class ImproveRequest(_Seeded, _Thrown, ImproveOddsRequest):
+    pass
+
+
+class CommandRequest(_Seeded, _Thrown):
+    command: CommandText
+    """Such as `7h vs 3` or `9d10+2 vs 4d10 # fire blast`. The actor's `faces` come first."""

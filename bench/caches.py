@@ -4,8 +4,8 @@ import hashlib
 
 from bench.load import Request, drive
 from bench.rig import Rig, megabytes
+from tests.support.callers import Caller, start_campaign
 from tests.support.databases import sql
-from tests.support.playing import Caller, start_campaign
 
 # More than a process remembers.
 TOKENS = 21_000

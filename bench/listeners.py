@@ -12,7 +12,7 @@ from itertools import cycle, islice
 from typing import Any
 
 from bench.rig import DATABASES, Rig, megabytes
-from tests.support.playing import start_campaign
+from tests.support.callers import start_campaign
 
 CAMPAIGNS = 200
 LISTENERS_EACH = 5

@@ -9,7 +9,7 @@ from typing import Any
 
 from bench.load import Request, drive
 from bench.rig import DATABASES, Rig, megabytes
-from tests.support.playing import Caller, Party, http
+from tests.support.callers import Caller, Party, http
 
 CONNECTIONS = 8
 # The player sees this many of the oldest rolls, then none until one in twenty of the newest.

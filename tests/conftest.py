@@ -4,8 +4,8 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.callers import Caller, Party
 from tests.support.databases import Postgres, postgresql_binaries
-from tests.support.playing import Caller, Party
 from tests.support.servers import Server
 
 settings.register_profile(

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support.manual import blocks, run_examples
+from tests.support.doc_examples import blocks, run_examples
 from tests.support.servers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

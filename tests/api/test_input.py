@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from tests.support.playing import http
+from tests.support.callers import http
 
 GOOD = '{"game":"totals","pool":{"dice":2},"faces":[9,6],"difficulty":15,"action":"é"}'
 

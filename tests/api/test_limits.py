@@ -6,10 +6,10 @@ from contextlib import ExitStack
 
 import pytest
 
+from tests.support.callers import Caller, Party, http, start_campaign
 from tests.support.databases import sql
-from tests.support.listening import Stream
-from tests.support.playing import Caller, Party, http, start_campaign
 from tests.support.servers import Server, wait_until
+from tests.support.streams import Stream
 
 ALLOWANCE = 70
 DAY = 24 * 60 * 60

@@ -3,10 +3,10 @@
 import hashlib
 import re
 
+from tests.support.callers import Caller, Party
 from tests.support.databases import sql
-from tests.support.listening import Stream, by_hand
-from tests.support.playing import Caller, Party
 from tests.support.servers import wait_until
+from tests.support.streams import Stream, raw_request
 
 SECRET = "the-butler-did-it"
 
@@ -76,8 +76,8 @@ def test_ordinary_mishaps_log_nothing(tmp_path, start_server):
         ("POST /campaigns/import", unfinished, b"{"),
     ]:
         # One client goes at once, and one after the server has begun on its request.
-        by_hand(party.gm, *request).close()
-        with by_hand(party.gm, *request):
+        raw_request(party.gm, *request).close()
+        with raw_request(party.gm, *request):
             party.gm.get("/me")
     party.ana.refused("forbidden", "GET", "/campaign/export")
     party.ana.refused("invalid", "POST", "/rolls", {})

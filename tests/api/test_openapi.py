@@ -8,8 +8,8 @@ import sys
 import jsonschema_rs
 import pytest
 
+from tests.support.callers import Party
 from tests.support.operations import DOCUMENT, OPERATIONS, nodes, subject
-from tests.support.playing import Party
 from tests.support.servers import ROOT
 
 SCHEMAS = DOCUMENT["components"]["schemas"]

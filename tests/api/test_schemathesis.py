@@ -36,7 +36,7 @@ def tagged(*tags):
 def fuzz(url, folder, *options, game=None):
     """Gives the phase, operation and status of every call."""
     settings = {"FUZZED_URL": url, "FUZZED_GAME": game or "", "PYTHONPATH": str(ROOT)}
-    settings |= {"SCHEMATHESIS_HOOKS": "tests.support.fuzzing", "no_proxy": "*"}
+    settings |= {"SCHEMATHESIS_HOOKS": "tests.support.schemathesis_hooks", "no_proxy": "*"}
     (folder / "schemathesis.toml").write_text(CONFIGURATION)
     done = subprocess.run(
         [

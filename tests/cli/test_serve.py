@@ -11,10 +11,10 @@ from pydantic import ValidationError
 
 from tensided import __version__
 from tensided.settings import Settings, explain
-from tests.support.commands import check_plain_failure, running
-from tests.support.listening import Stream, by_hand, stop_reading
-from tests.support.playing import Party
+from tests.support.callers import Party
+from tests.support.processes import check_plain_failure, running
 from tests.support.servers import tensided
+from tests.support.streams import Stream, raw_request, stalled_listener
 
 
 def test_help_names_every_option_and_setting():
@@ -109,9 +109,9 @@ def test_listeners_do_not_hold_up_a_stop(database_url, start_server, workers, st
     party = Party(server.url, "totals")
     with ExitStack() as listeners:
         if database_url.startswith("sqlite"):
-            listeners.enter_context(stop_reading(party.gm))
+            listeners.enter_context(stalled_listener(party.gm))
         poll = f"GET /events?wait=30&after={party.gm.get('/me')['last_seq']}"
-        polls = [listeners.enter_context(by_hand(party.ben, poll)) for _ in range(6)]
+        polls = [listeners.enter_context(raw_request(party.ben, poll)) for _ in range(6)]
         streams = [listeners.enter_context(Stream(party.ana)) for _ in range(6)]
         stop(server.process)
         assert server.process.wait(30) == 0

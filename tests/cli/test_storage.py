@@ -5,9 +5,9 @@ import subprocess
 import sys
 from contextlib import ExitStack
 
-from tests.support.commands import check_plain_failure, running
+from tests.support.callers import Caller, Party
 from tests.support.databases import sql
-from tests.support.playing import Caller, Party
+from tests.support.processes import check_plain_failure, running
 from tests.support.servers import ROOT, environment, tensided
 
 

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from tests.support.manual import blocks
+from tests.support.doc_examples import blocks
 from tests.support.servers import ROOT, environment, tensided
 
 

@@ -11,8 +11,8 @@ import httpx
 import pytest
 
 from tensided.client import Tensided, TensidedError
+from tests.support.callers import Party, http
 from tests.support.faults import Proxy
-from tests.support.playing import Party, http
 
 
 def in_python(url, options, act_as, impatient, name, *args, **named):

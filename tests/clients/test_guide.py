@@ -9,8 +9,8 @@ from playwright.sync_api import sync_playwright
 
 from tensided.client import Tensided
 from tests.support import faults
-from tests.support.manual import DOCUMENTED_URL, blocks
-from tests.support.playing import http
+from tests.support.callers import http
+from tests.support.doc_examples import DOCUMENTED_URL, blocks
 from tests.support.servers import ROOT
 
 

@@ -3,11 +3,11 @@
 import os
 import subprocess
 
+from tests.support.callers import Party
 from tests.support.databases import postgresql_binaries
-from tests.support.listening import seqs, writing
-from tests.support.manual import blocks
-from tests.support.playing import Party
+from tests.support.doc_examples import blocks
 from tests.support.servers import ROOT
+from tests.support.streams import seqs, writing
 
 
 def run_documented(start, folder, **variables):

@@ -14,12 +14,12 @@ from pathlib import Path
 import httpx
 import pytest
 
-from tests.support.commands import running
+from tests.support.callers import Party
 from tests.support.databases import free_port
-from tests.support.listening import Stream
-from tests.support.playing import Party
-from tests.support.sagas import export, imported
+from tests.support.processes import running
+from tests.support.sample_campaigns import export, imported
 from tests.support.servers import ROOT, wait_until
+from tests.support.streams import Stream
 
 PLAIN = {"actor": {"dice": 2}}
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses 127.0.0.2 as a second host")

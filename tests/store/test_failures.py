@@ -7,10 +7,10 @@ from contextlib import closing, contextmanager, suppress
 
 import pytest
 
+from tests.support.callers import Caller, Party
 from tests.support.databases import sql
-from tests.support.listening import Stream, seqs, writing
-from tests.support.playing import Caller, Party
 from tests.support.servers import wait_until
+from tests.support.streams import Stream, seqs, writing
 
 PLAIN = {"actor": {"dice": 2}}
 STATELESS = {"game": "hits", "pool": {"dice": 2}, "faces": [7, 10]}

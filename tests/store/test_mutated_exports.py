@@ -7,8 +7,14 @@ import re
 
 import pytest
 
-from tests.support.playing import Caller
-from tests.support.sagas import as_export, export, lines_of, play_saga, send_import
+from tests.support.callers import Caller
+from tests.support.sample_campaigns import (
+    as_export,
+    export,
+    lines_of,
+    play_sample_campaign,
+    send_import,
+)
 
 # Raise it for a longer search.
 ROUNDS = int(os.environ.get("EXPORT_MUTATIONS", "25"))
@@ -62,7 +68,7 @@ def answers_to_play(gm):
 @pytest.mark.parametrize("game", ["totals", "hits"])
 def test_a_mutated_export_is_refused_or_usable(server, game):
     chance = random.Random(f"{game} {server.database_url[:6]}")
-    original, outcomes = lines_of(export(play_saga(server.url, game).gm)), set()
+    original, outcomes = lines_of(export(play_sample_campaign(server.url, game).gm)), set()
     for _ in range(ROUNDS):
         lines, change = mutated(original, chance)
         if lines == original:

@@ -1,4 +1,4 @@
-"""A proxy that goes wrong to order. Each request takes the next fault, then all is well."""
+"""A proxy that injects faults: one for each request, until its list is used up."""
 
 import json
 import threading
@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 
-from tests.support.playing import http
+from tests.support.callers import http
 
 
 class Exchange(BaseHTTPRequestHandler):

@@ -2,7 +2,7 @@
 
 import json
 
-from tests.support.playing import HEROES
+from tests.support.callers import HEROES
 from tests.support.servers import ROOT
 
 DOCUMENT = json.loads((ROOT / "openapi.json").read_text(encoding="utf-8"))

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.browsing import PATIENCE_MS, QUIET, Visitors
-from tests.support.playing import Party
+from tests.support.callers import Party
 
 expect.set_options(timeout=PATIENCE_MS)
 

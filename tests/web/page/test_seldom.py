@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.browsing import card, expect_live, field, form, pick, press, turn_to, waiting
-from tests.support.playing import Caller
+from tests.support.callers import Caller
 from tests.support.servers import wait_until
 
 

@@ -16,7 +16,7 @@ from tests.support.browsing import (
     turn_to,
     waiting,
 )
-from tests.support.playing import Party
+from tests.support.callers import Party
 
 # Keeps every byte of every answer, the event stream's included.
 WIRETAP = """{

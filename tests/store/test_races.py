@@ -1,0 +1,137 @@
+"""Sixteen clients at once, spread over two server processes on one database."""
+
+import threading
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.conftest import DATABASES
+from tests.support.callers import Party
+from tests.support.servers import Server
+from tests.support.shortcuts import adjust, at, lift, side, sneak
+
+CLIENTS = 16
+
+
+@pytest.fixture(scope="module", params=DATABASES)
+def servers(request, shared_server):
+    first = shared_server(request.param)
+    second = Server(first.database_url)
+    yield first, second
+    log = second.log
+    second.close()
+    assert " ERROR " not in log, log
+
+
+@pytest.fixture
+def totals(servers):
+    return Party(servers[0].url, "totals")
+
+
+@pytest.fixture
+def hits(servers):
+    return Party(servers[0].url, "hits")
+
+
+@pytest.fixture
+def race(servers):
+    """Sends `(caller, method, path, body)` requests at once, by turns to each process."""
+
+    def run(requests):
+        gate = threading.Barrier(len(requests))
+
+        def send(number):
+            caller, *request = requests[number]
+            caller = caller.at(servers[number % 2].url)
+            caller.get("/me")
+            gate.wait(60)
+            return caller.send(*request).json()
+
+        with ThreadPoolExecutor(len(requests)) as clients:
+            return list(clients.map(send, range(len(requests))))
+
+    return run
+
+
+def tally(answers):
+    return Counter(answer.get("code", "done") for answer in answers)
+
+
+def test_exactly_three_of_sixteen_spend_the_last_three_hero_points(totals, race):
+    adjust(totals.gm, totals.hero, "hero_points", 1)
+    rolls = [lift(totals) for _ in range(CLIENTS // 4)]
+    after = [(totals.ana, "POST", at(roll, "spends"), {"kind": "hero_point"}) for roll in rolls]
+    before = (
+        totals.ana,
+        "POST",
+        "/rolls",
+        {"actor": side(totals.hero, ability="aim", hero_points=1)},
+    )
+    assert tally(race([*after, *[before] * 4, *after, *after])) == {"done": 3, "not_enough": 13}
+    assert totals.ana.counters(totals.hero)["hero_points"] == 0
+    assert sum(roll["actor"]["costs"]["hero_points"] for roll in totals.ana.all("/rolls")) == 3
+
+
+def test_sixteen_retries_with_one_key_make_one_roll(totals, race):
+    ana = totals.ana.sending({"Idempotency-Key": "once"})
+    body = {"actor": side(totals.hero, ability="aim", hero_points=1)}
+    answers = race([(ana, "POST", "/rolls", body)] * CLIENTS)
+    [roll] = ana.all("/rolls")
+    assert answers == [ana.get(at(roll))] * CLIENTS
+    assert ana.counters(totals.hero)["hero_points"] == 1
+
+
+def test_of_two_edits_of_one_version_one_is_stale(totals, race):
+    for version in range(1, 9):
+        edits = [
+            (
+                caller,
+                "PATCH",
+                at(totals.hero),
+                {"notes": f"{caller.id} {version}", "version": version},
+            )
+            for caller in (totals.ana, totals.gm)
+        ]
+        answers = race(edits)
+        assert tally(answers) == {"done": 1, "stale_version": 1}
+        assert totals.gm.get(at(totals.hero))["notes"] in [each.get("notes") for each in answers]
+
+
+def test_edits_of_different_fields_all_last(totals, race):
+    abilities = totals.hero["sheet"]["abilities"]
+    edits = [{"sheet": {"abilities": {name: 9}}} for name in abilities]
+    race([(totals.ana, "PATCH", at(totals.hero), edit) for edit in edits])
+    assert totals.ana.get(at(totals.hero))["sheet"]["abilities"] == dict.fromkeys(abilities, 9)
+
+
+def test_one_of_sixteen_gets_an_advantages_last_use(totals, race):
+    smoke = totals.gm.post("/advantages", {"name": "Smoke", "dice": 2})
+    request = (totals.ben, "POST", "/rolls", {"actor": {"dice": 1, "advantages": [smoke["id"]]}})
+    assert tally(race([request] * CLIENTS)) == {"done": 1, "not_enough": 15}
+    assert len(totals.ben.all("/rolls")) == 1
+
+
+def test_a_setbacks_cost_is_paid_once(hits, race):
+    offer = {"kind": "cost", "text": "Glass", "cost": {"kind": "wound"}}
+    roll = hits.gm.post(at(sneak(hits, 1), "setback"), offer)
+    request = (hits.ana, "POST", at(roll, "cost"), {"accept": True})
+    assert tally(race([request] * CLIENTS)) == {"done": 1, "wrong_state": 15}
+    assert hits.ana.counters(hits.hero)["wounds"] == 1
+
+
+def test_a_void_in_the_midst_of_spends_returns_each_point_once(totals, race):
+    roll = lift(totals, 1, 1, 1, choice={"hero_points": 1})
+    spend = (totals.ana, "POST", at(roll, "spends"), {"kind": "hero_point"})
+    void = (totals.gm, "POST", at(roll, "void"), None)
+    answers = race([spend, spend, void, void] * (CLIENTS // 4))
+    assert tally(answers[2::4] + answers[3::4]) == {"done": 1, "wrong_state": 7}
+    assert totals.ana.counters(totals.hero) == totals.hero["counters"]
+    events = totals.gm.events()
+    assert [each["seq"] for each in events] == list(range(1, len(events) + 1))
+
+
+def test_of_two_gms_who_step_down_at_once_one_stays(totals, race):
+    gms = [totals.gm, totals.gm.invite("Gil", role="gm")]
+    race([(gm, "PATCH", f"/members/{gm.id}", {"role": "player"}) for gm in gms])
+    assert [member["role"] for member in totals.ana.all("/members")].count("gm") == 1

@@ -5,7 +5,7 @@ import { forget, heldToken, holdInThisTab, takeInvite } from "./seats.js";
 import { anyone } from "./service.js";
 import { Session } from "./table/session.js";
 import { table } from "./table/table.js";
-import { ask, forgetAnswers } from "./ui/asking.js";
+import { query, forgetQueries } from "./ui/queries.js";
 import { h, mount, redraw } from "./ui/dom.js";
 import { forgetForms } from "./ui/form.js";
 
@@ -19,7 +19,7 @@ let notice = "";
 function sit(token, { isNew = false } = {}) {
   session?.close();
   forgetForms();
-  forgetAnswers("games");
+  forgetQueries("games");
   holdInThisTab(token);
   notice = "";
   session = token ? new Session(token, isNew, sit, () => turnAway(token)) : undefined;
@@ -35,7 +35,7 @@ function turnAway(token) {
 }
 
 function page() {
-  const games = ask("games", "", () => anyone.request("GET", "/games"));
+  const games = query("games", "", () => anyone.request("GET", "/games"));
   const seated = session?.me ? session : undefined;
   const waiting = seated?.waiting().length;
   document.title = seated

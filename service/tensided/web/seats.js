@@ -6,11 +6,11 @@ import { HOME } from "./service.js";
 
 /** Stands in for storage where it throws, as it does in a frame whose cookies are blocked.
  * @type {Map<string, unknown>} */
-const unstored = new Map();
+const fallbackStorage = new Map();
 
 /** @param {"localStorage" | "sessionStorage"} area @param {string} name @returns {any} */
 function read(area, name) {
-  if (unstored.has(area + name)) return unstored.get(area + name);
+  if (fallbackStorage.has(area + name)) return fallbackStorage.get(area + name);
   try {
     return JSON.parse(window[area].getItem(`tensided ${name} ${HOME}`) ?? "null");
   } catch {
@@ -23,11 +23,11 @@ function write(area, name, value) {
   try {
     window[area].setItem(`tensided ${name} ${HOME}`, JSON.stringify(value));
   } catch {
-    unstored.set(area + name, value);
+    fallbackStorage.set(area + name, value);
   }
 }
 
-export const storageWorks = () => unstored.size === 0;
+export const storageWorks = () => fallbackStorage.size === 0;
 
 /** The last used first. @returns {Seat[]} */
 export function seats() {

@@ -5,7 +5,7 @@
 import { button, fault } from "../ui/buttons.js";
 import { d10 } from "../ui/dice.js";
 import { goTo, h } from "../ui/dom.js";
-import { importDoor, joinDoor, knownTables, startDoor } from "./doors.js";
+import { importForm, joinForm, knownTables, startForm } from "./entry-forms.js";
 import { tray } from "./tray.js";
 
 const EMBLEM = [
@@ -18,7 +18,7 @@ const EMBLEM = [
 export function lobby(guides, sit, notice) {
   // In a VTT's popover there is little room, and the visitor has come with an invite.
   const framed = window.parent !== window;
-  const join = h("section.panel", {}, h("h2", {}, "Join a table"), joinDoor(sit));
+  const join = h("section.panel", {}, h("h2", {}, "Join a table"), joinForm(sit));
   return h(
     "div.lobby",
     { key: "lobby" },
@@ -55,14 +55,14 @@ export function lobby(guides, sit, notice) {
           ),
       tray(guides),
       h(
-        "div.doors",
+        "div.entry-forms",
         {},
-        h("section.panel", {}, h("h2", {}, "Start a campaign"), startDoor(guides, sit)),
+        h("section.panel", {}, h("h2", {}, "Start a campaign"), startForm(guides, sit)),
         h(
           "div.stack",
           {},
           !framed && join,
-          h("section.panel", {}, h("h2", {}, "Bring a campaign"), importDoor(sit)),
+          h("section.panel", {}, h("h2", {}, "Bring a campaign"), importForm(sit)),
         ),
       ),
     ),

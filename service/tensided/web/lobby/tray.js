@@ -3,18 +3,18 @@
 /** @import {Odds, Roll} from "../client.js" */
 /** @import {Form} from "../ui/form.js" */
 /** @import {Guide} from "../service.js" */
-/** @import {Side} from "../ui/roll.js" */
+/** @import {Side} from "../ui/roll-card.js" */
 import { anyone } from "../service.js";
-import { ask } from "../ui/asking.js";
+import { query } from "../ui/queries.js";
 import { fold, formView, problem, submit } from "../ui/buttons.js";
 import { announce, goTo, h } from "../ui/dom.js";
 import { chips, select, text } from "../ui/fields.js";
 import { filledIn, formFor } from "../ui/form.js";
 import { chanceToWin, figures, oddsTable, oddsView } from "../ui/odds.js";
 import { bonusFields, difficultyField } from "../ui/pools.js";
-import { nameOf, rollView, sidesOf, spendsView, throwOf } from "../ui/roll.js";
+import { nameOf, rollView, sidesOf, spendsView, throwOf } from "../ui/roll-card.js";
 import { bonus, percent, termOptions } from "../ui/words.js";
-import { gameOptions } from "./doors.js";
+import { gameOptions } from "./entry-forms.js";
 import { firstPool, poolFields } from "./pool.js";
 
 const AGAINST = [
@@ -73,7 +73,7 @@ function improvements(form, guide, roll, count) {
     .map(({ name: kind }) => {
       const [label, parts] = kinds[kind];
       const body = { roll, side, spend: { kind, ...parts } };
-      const odds = ask(`improve ${kind}`, body, () => anyone.oddsImprove(body));
+      const odds = query(`improve ${kind}`, body, () => anyone.oddsImprove(body));
       const run = async () => {
         show(await anyone.improve(body), count);
         form.set("/die", undefined);
@@ -122,7 +122,7 @@ export function tray(guides) {
     difficulty: guide.difficulties[Math.floor((guide.difficulties.length - 1) / 2)].difficulty,
   }));
   const { route, body } = requestOf(form, guide);
-  const odds = ask(form.id, body, () => anyone.request("POST", `/odds${route}`, { body }));
+  const odds = query(form.id, body, () => anyone.request("POST", `/odds${route}`, { body }));
   form.warning = odds.error;
   const roll = async () => {
     const count = (thrown.get(guide.game)?.count ?? 0) + 1;

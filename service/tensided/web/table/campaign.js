@@ -2,14 +2,14 @@
 
 /** @import {Guide} from "../service.js" */
 /** @import {Session} from "./session.js" */
-import { importDoor } from "../lobby/doors.js";
+import { importForm } from "../lobby/entry-forms.js";
 import { forget, linkFor, storageWorks } from "../seats.js";
 import { HOME } from "../service.js";
 import {
   action,
   button,
   copyable,
-  drastic,
+  confirmed,
   fold,
   formView,
   problem,
@@ -81,7 +81,7 @@ function ownLinkView(session) {
     fold(form, "Show my link", () => [
       copyable("Your link", linkFor(session.token)),
       h("p.hint", {}, "Whoever has it can play as you. Open it on your other devices."),
-      h("div.row", {}, drastic(form, "Replace my link", "The old link stops working.", renew)),
+      h("div.row", {}, confirmed(form, "Replace my link", "The old link stops working.", renew)),
     ]),
     fold(form, "Play in Owlbear Rodeo", () => [
       h(
@@ -95,14 +95,14 @@ function ownLinkView(session) {
       "div.row",
       {},
       button("Other tables", () => session.sit(""), { class: "small" }),
-      drastic(form, "Sign out", "You will need your link to come back.", signOut),
+      confirmed(form, "Sign out", "You will need your link to come back.", signOut),
     ),
     problem(form),
   );
 }
 
 /** @param {Session} session */
-function keepingView(session) {
+function exportView(session) {
   const [exporting, deleting] = [formFor("export"), formFor("delete")];
   const download = async () => {
     const href = URL.createObjectURL(await session.api.exportCampaign());
@@ -130,7 +130,7 @@ function keepingView(session) {
     ),
     problem(exporting),
     h("p.hint", {}, "An export holds the whole campaign, secrets included, but nobody’s link."),
-    fold(exporting, "Import as a new campaign", () => importDoor(session.sit)),
+    fold(exporting, "Import as a new campaign", () => importForm(session.sit)),
     fold(deleting, "Delete this campaign", () =>
       formView(
         "Delete this campaign",
@@ -147,5 +147,5 @@ export const campaignTab = (session, guide) => [
   membersView(session),
   session.isGm && settingsView(session, guide),
   ownLinkView(session),
-  session.isGm && keepingView(session),
+  session.isGm && exportView(session),
 ];

@@ -3,7 +3,7 @@
 /** @import {Character, SheetPower} from "../client.js" */
 /** @import {Guide} from "../service.js" */
 /** @import {Session} from "./session.js" */
-import { ask } from "../ui/asking.js";
+import { query } from "../ui/queries.js";
 import { action, button, fold, problem } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { text } from "../ui/fields.js";
@@ -11,9 +11,9 @@ import { formFor } from "../ui/form.js";
 import { figures } from "../ui/odds.js";
 import { bonus, counted, title } from "../ui/words.js";
 import { countersView } from "./counters.js";
-import { offered } from "./offers.js";
-import { play } from "./rolling.js";
-import { editor, KINDS, openEditor, ratingsOf } from "./sheet.js";
+import { offered } from "./can-fields.js";
+import { play } from "./roll-tab.js";
+import { editor, KINDS, openEditor, ratingsOf } from "./sheet-editor.js";
 
 const FEW = 8;
 const MOST_SHOWN = 60;
@@ -106,7 +106,7 @@ function card(session, character, guide) {
 function archived(session) {
   const form = formFor("archived");
   return fold(form, "Archived characters", () => {
-    const found = ask("archived", [...session.characters.keys()], () =>
+    const found = query("archived", [...session.characters.keys()], () =>
       session.api.list("/characters", { archived: true }),
     );
     /** @type {Character[]} */

@@ -6,7 +6,7 @@
 import { formView, problem, submit } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { formFor } from "../ui/form.js";
-import { fieldView, offered, valuesOf } from "./offers.js";
+import { fieldView, offered, valuesOf } from "./can-fields.js";
 
 /** @param {Session} session @param {Character} character @param {Guide} guide */
 export function countersView(session, character, guide) {

@@ -9,9 +9,9 @@ import { h } from "../ui/dom.js";
 import { text } from "../ui/fields.js";
 import { formFor } from "../ui/form.js";
 import { when } from "../ui/words.js";
-import { perform, storedRollView } from "./answers.js";
-import { offered } from "./offers.js";
-import { played, showRoll } from "./rolling.js";
+import { perform, storedRollView } from "./roll-actions.js";
+import { offered } from "./can-fields.js";
+import { played, showRoll } from "./roll-tab.js";
 
 const PAGE = 50;
 

@@ -3,7 +3,7 @@
 /** @import {Member} from "../client.js" */
 /** @import {Session} from "./session.js" */
 import { linkFor } from "../seats.js";
-import { action, copyable, drastic, fold, formView, problem, submit } from "../ui/buttons.js";
+import { action, copyable, confirmed, fold, formView, problem, submit } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { text } from "../ui/fields.js";
 import { formFor } from "../ui/form.js";
@@ -36,8 +36,8 @@ function manage(session, member) {
       {},
       action(form, label, () => edit({ role }), { class: "small" }),
       member.id !== session.me.member.id &&
-        drastic(form, "Replace the link", "The old link stops working.", renew),
-      drastic(form, "Remove", "Their characters stay, with no owner.", () =>
+        confirmed(form, "Replace the link", "The old link stops working.", renew),
+      confirmed(form, "Remove", "Their characters stay, with no owner.", () =>
         session.api.request("DELETE", path),
       ),
     ),

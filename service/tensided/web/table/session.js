@@ -5,7 +5,7 @@
 import { remember } from "../seats.js";
 import { HOME, Tensided, TensidedError } from "../service.js";
 import { announce, redraw } from "../ui/dom.js";
-import { throwOf } from "../ui/roll.js";
+import { throwOf } from "../ui/roll-card.js";
 
 const WINDOW = 100;
 const RETRY_MS = 2000;

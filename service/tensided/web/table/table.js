@@ -8,7 +8,7 @@ import { goTo, h } from "../ui/dom.js";
 import { campaignTab } from "./campaign.js";
 import { charactersTab } from "./characters.js";
 import { logTab } from "./log.js";
-import { rollTab } from "./rolling.js";
+import { rollTab } from "./roll-tab.js";
 
 const TABS = { roll: "Roll", log: "Log", characters: "Characters", campaign: "Campaign" };
 const STATUS = { connecting: "Connecting", live: "Live", offline: "Offline" };

@@ -4,12 +4,12 @@
 /** @import {Props} from "./dom.js" */
 import { announce, h } from "./dom.js";
 
-/** One that changes only the page.
+/** A button that changes only the page.
  * @param {unknown} label @param {(event: MouseEvent) => unknown} onclick @param {Props} props */
 export const button = (label, onclick, props = {}) =>
   h("button.button", { type: "button", onclick, ...props }, label);
 
-/** One that sends something: once, however it is clicked.
+/** A button that sends a request. A double click sends it once.
  * @param {Form} form @param {unknown} label @param {() => unknown} run @param {Props} props */
 export function action(form, label, run, props = {}) {
   const onclick = (/** @type {MouseEvent} */ event) => {
@@ -27,7 +27,7 @@ export const submit = (form, label, run, look = "primary") =>
 
 /** An action that cannot be undone, so it asks first.
  * @param {Form} form @param {string} label @param {string} question @param {() => unknown} run */
-export function drastic(form, label, question, run) {
+export function confirmed(form, label, question, run) {
   const toggle = () => form.toggle(label);
   if (!form.open.has(label)) return button(label, toggle, { class: "small" });
   const go = async () => {
@@ -56,7 +56,7 @@ export function fault(text, id) {
   return text && h("p.fault", { id, role: "alert" }, parts);
 }
 
-/** Whatever went wrong that no field has shown. It goes after the fields. @param {Form} form */
+/** Shows the errors that no field has shown. Draw it after the fields. @param {Form} form */
 export const problem = (form) => fault(form.takeRest());
 
 /** @param {string} label @param {unknown[]} children */

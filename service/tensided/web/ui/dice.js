@@ -108,7 +108,7 @@ export const thrownDice = ({ dice = [], pool }, picking) =>
     automaticHits(pool?.automatic_hits),
   );
 
-/** A pool that is still in the hand. @param {{dice: number, automatic_hits?: number}} pool */
+/** Dice without faces, for a pool that is not yet thrown. @param {{dice: number, automatic_hits?: number}} pool */
 export const blankDice = ({ dice, automatic_hits }) =>
   h(
     "div.dice.blank",

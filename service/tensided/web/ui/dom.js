@@ -105,11 +105,11 @@ function markFocus() {
   return () => {
     if (document.activeElement !== document.body) return;
     for (const id of ids) {
-      const heir = /** @type {HTMLInputElement | null} */ (document.getElementById(id));
-      heir?.focus({ preventScroll: true });
-      if (document.activeElement !== heir) continue;
+      const successor = /** @type {HTMLInputElement | null} */ (document.getElementById(id));
+      successor?.focus({ preventScroll: true });
+      if (document.activeElement !== successor) continue;
       if (id === held.id && typeof selectionStart === "number") {
-        heir?.setSelectionRange(selectionStart, selectionEnd);
+        successor?.setSelectionRange(selectionStart, selectionEnd);
       }
       return;
     }
@@ -139,7 +139,7 @@ export function redraw() {
   });
 }
 
-/** Takes the eye and the keyboard to an element, once it is drawn. @param {string} id */
+/** Scrolls to an element and focuses it, once it is drawn. @param {string} id */
 export function goTo(id) {
   redraw();
   setTimeout(() => {
@@ -155,7 +155,7 @@ export function reveal(selector) {
   setTimeout(() => document.querySelector(selector)?.scrollIntoView({ block: "center" }));
 }
 
-/** Has a screen reader say it. @param {string} text */
+/** Makes a screen reader say the text. @param {string} text */
 export function announce(text) {
   const announcer = /** @type {HTMLElement} */ (document.getElementById("announcer"));
   announcer.append(Object.assign(document.createElement("p"), { textContent: text }));

@@ -9,7 +9,7 @@ import { goTo, h } from "./dom.js";
 /** @typedef {{min?: number, max?: number}} Range */
 
 /** @param {Form} form @param {string} pointer @param {string} label */
-function wiring(form, pointer, label) {
+function bind(form, pointer, label) {
   const id = form.id + pointer;
   // The server calls a field by its name in the request, which a player has never seen.
   const wrong = form.takeFaults(pointer).replace(/^`[\w./[\]]+`(?= (is|must|may)\b)/, () => label);
@@ -25,7 +25,7 @@ const labelled = (look, id, label, ...rest) =>
 
 /** @param {Form} form @param {string} pointer @param {string} label @param {Props} more */
 export function text(form, pointer, label, { hint, ...more } = {}) {
-  const { id, props, message } = wiring(form, pointer, label);
+  const { id, props, message } = bind(form, pointer, label);
   const input = h(more.rows ? "textarea" : "input", { autocomplete: "off", ...props, ...more });
   return labelled("wide", id, label, input, message || (hint && h("p.hint", {}, hint)));
 }
@@ -34,7 +34,7 @@ export function text(form, pointer, label, { hint, ...more } = {}) {
  * @param {Form} form @param {string} pointer @param {string} label
  * @param {Range & {placeholder?: string}} range */
 export function number(form, pointer, label, { min = 0, max = Infinity, placeholder } = {}) {
-  const { id, props, message } = wiring(form, pointer, label);
+  const { id, props, message } = bind(form, pointer, label);
   const step = (/** @type {number} */ by) => {
     const next = (Math.trunc(Number(form.get(pointer))) || 0) + by;
     form.set(pointer, Math.max(min, Math.min(max, next)));
@@ -65,7 +65,7 @@ export function number(form, pointer, label, { min = 0, max = Infinity, placehol
 /** @param {Form} form @param {string} pointer @param {string} label @param {Option[]} options
  * @param {string} [none] What choosing nothing is called, if that is allowed. */
 export function select(form, pointer, label, options, none) {
-  const { id, props, message } = wiring(form, pointer, label);
+  const { id, props, message } = bind(form, pointer, label);
   const all = none ? [{ value: "", label: none }, ...options] : options;
   const items = all.map(({ value, label }) => h("option", { key: value, value }, label));
   return labelled("wide", id, label, h("select", props, items), message);
@@ -73,7 +73,7 @@ export function select(form, pointer, label, options, none) {
 
 /** @param {Form} form @param {string} pointer @param {string} label */
 export function tick(form, pointer, label) {
-  const { id, message } = wiring(form, pointer, label);
+  const { id, message } = bind(form, pointer, label);
   const onchange = (/** @type {any} */ event) => form.set(pointer, event.target.checked);
   const box = h("input", { id, type: "checkbox", checked: Boolean(form.get(pointer)), onchange });
   return h("div.field", { key: id }, h("label.tick", {}, box, label), message);
@@ -91,7 +91,7 @@ export function chips(
   options,
   { many, max = Infinity, optional, look } = {},
 ) {
-  const { id, message } = wiring(form, pointer, label);
+  const { id, message } = bind(form, pointer, label);
   const held = [form.get(pointer)].flat();
   const chosen = options.filter(({ value }) => held.includes(value));
   const chip = (/** @type {Option} */ option) => {

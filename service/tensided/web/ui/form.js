@@ -4,13 +4,13 @@
 import { newKey, TensidedError } from "../service.js";
 import { redraw, reveal } from "./dom.js";
 
-/** @typedef {{code?: string, detail: string, errors?: FieldError[]}} Trouble */
+/** @typedef {{code?: string, detail: string, errors?: FieldError[]}} Failure */
 
 // A fast server answers between the two halves of a double tap.
 const DOUBLE_TAP_MS = 400;
 
 /** @type {Record<string, string>} */
-const PLAINLY = {
+const PLAIN_MESSAGES = {
   stale_version:
     "Someone changed this a moment ago. What you entered is kept: check it and try again.",
   idempotency_key_reused: "Your last try did go through. Check the log before you do this again.",
@@ -18,7 +18,7 @@ const PLAINLY = {
 };
 
 /** A refusal of the page's own, such as a die face that is not a number. */
-export class Mistake extends Error {
+export class InputError extends Error {
   /** @param {string} detail */
   constructor(detail, pointer = "") {
     super(detail);
@@ -32,9 +32,9 @@ export class Mistake extends Error {
 const unwrapped = (pointer) => `${pointer.replace(/^\/(actor|settings)\b/, "")}/`;
 
 export class Form {
-  /** @type {Trouble | undefined} Why the last submission failed. */
+  /** @type {Failure | undefined} Why the last submission failed. */
   error;
-  /** @type {Trouble | undefined} Why a preview of the present values failed. */
+  /** @type {Failure | undefined} Why a preview of the present values failed. */
   warning;
   busy = false;
   /** Kept until it succeeds, so that trying again after a lost answer does nothing twice. */
@@ -111,13 +111,13 @@ export class Form {
     return faults.map((fault) => fault.detail).join(" ");
   }
 
-  /** What no field has shown. It ends a drawing of the form. */
+  /** The errors that no field has shown. Call it last when drawing the form. */
   takeRest() {
-    const trouble = this.error ?? this.warning;
-    const faults = trouble?.errors ?? [];
+    const failure = this.error ?? this.warning;
+    const faults = failure?.errors ?? [];
     const allShown = faults.length > 0 && faults.every((fault) => this.#shown.has(fault));
     this.#shown.clear();
-    return !trouble || allShown ? "" : (PLAINLY[trouble.code ?? ""] ?? trouble.detail);
+    return !failure || allShown ? "" : (PLAIN_MESSAGES[failure.code ?? ""] ?? failure.detail);
   }
 
   /** @param {() => unknown} action */
@@ -130,7 +130,7 @@ export class Form {
       await action();
       this.key = newKey();
     } catch (error) {
-      if (!(error instanceof TensidedError || error instanceof Mistake)) throw error;
+      if (!(error instanceof TensidedError || error instanceof InputError)) throw error;
       this.error = error;
       if (this.error.code === "idempotency_key_reused") this.key = newKey();
       // The button stays in view in a long form, and the field at fault may not.

@@ -4,7 +4,7 @@
 /** @import {Guide} from "../service.js" */
 import { h } from "./dom.js";
 import { number, rows, text } from "./fields.js";
-import { Mistake } from "./form.js";
+import { InputError } from "./form.js";
 
 /** A named bonus of dice and a flat number.
  * @param {Form} form @param {string} at @param {string} noun @param {Guide} guide */
@@ -46,7 +46,7 @@ export const facesField = (form, pointer, hint = "Leave it empty and the server 
 export function faces(form, pointer) {
   const typed = String(form.get(pointer) ?? "").normalize("NFKC");
   if (/[^\d\s,;]/.test(typed)) {
-    throw new Mistake("Type each face as a number, with spaces between: 7 3 10.", pointer);
+    throw new InputError("Type each face as a number, with spaces between: 7 3 10.", pointer);
   }
   return typed.match(/\d+/g)?.map(Number);
 }

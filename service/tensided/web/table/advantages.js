@@ -1,4 +1,4 @@
-// What is held for a later roll: Advantages, and the GM's Drama Tokens.
+// The lists of Advantages and of the GM's Drama Tokens.
 
 /** @import {Guide} from "../service.js" */
 /** @import {Session} from "./session.js" */
@@ -45,7 +45,7 @@ function grantForm(session, guide) {
 }
 
 /** @param {Session} session @param {Guide} guide */
-export function holdingsView(session, guide) {
+export function advantagesView(session, guide) {
   if (!guide.ranges.advantage_dice) return undefined;
   const nameOf = (id = "") => session.characters.get(id)?.name ?? "someone";
   const advantages = session.advantages.map(({ id, name, dice, uses, holder_id }) => {

@@ -4,16 +4,16 @@
 /** @import {Guide} from "../service.js" */
 /** @import {Session} from "./session.js" */
 import { fill } from "../service.js";
-import { ask } from "../ui/asking.js";
+import { query } from "../ui/queries.js";
 import { button, fold, formView, problem, submit } from "../ui/buttons.js";
 import { goTo, h } from "../ui/dom.js";
 import { chips, select } from "../ui/fields.js";
-import { formFor, Mistake } from "../ui/form.js";
+import { formFor, InputError } from "../ui/form.js";
 import { chanceToWin, oddsView } from "../ui/odds.js";
 import { faces, facesField } from "../ui/pools.js";
 import { idOptions } from "../ui/words.js";
 import { countersView } from "./counters.js";
-import { holdingsView } from "./holdings.js";
+import { advantagesView } from "./advantages.js";
 import {
   choiceOf,
   choiceView,
@@ -23,9 +23,9 @@ import {
   offered,
   offSheetView,
   valuesOf,
-} from "./offers.js";
-import { openEditor } from "./sheet.js";
-import { actorFields, firstTerms, termsOf, termsView } from "./terms.js";
+} from "./can-fields.js";
+import { openEditor } from "./sheet-editor.js";
+import { actorFields, firstTerms, termsOf, termsView } from "./roll-terms.js";
 
 const MODES = [
   { value: "call", label: "Call for a roll" },
@@ -74,7 +74,7 @@ function rollForm(session, character, guide) {
   const read = () => ({ ...choiceOf(form, fields, "/actor"), ...termsOf(form, can, guide) });
   const body = fill(can, { ...read(), "/action": undefined });
   const odds = isComplete(fields, read())
-    ? ask(
+    ? query(
         form.id,
         [body, character.version, session.characters.get(body.opponent?.character_id)?.version],
         () => session.api.previewRoll(body),
@@ -84,7 +84,7 @@ function rollForm(session, character, guide) {
   const roll = async () => {
     // Sent with no choice at all, it would become a roll that waits.
     const missing = fields.find((field) => !isComplete([field], read()));
-    if (missing) throw new Mistake("Choose what to throw.", missing.pointer);
+    if (missing) throw new InputError("Choose what to throw.", missing.pointer);
     const values = { ...read(), "/actor/faces": faces(form, "/actor/faces") };
     showRoll(session, await session.api.perform(can, values, { key: form.key }));
     // The terms often stand for the next roll, but nothing is spent again unasked.
@@ -132,7 +132,7 @@ function callForm(session, guide) {
     options: field.options?.map(({ value, label }) => ({ value, label: nameAndRating(label)[0] })),
   }));
   const call = async () => {
-    if (!called().length) throw new Mistake("Choose who rolls.", "/who");
+    if (!called().length) throw new InputError("Choose who rolls.", "/who");
     const values = { ...valuesOf(form, fields), ...termsOf(form, can, guide) };
     for (const character of called()) {
       const key = `${form.key}-${character.id}`;
@@ -221,6 +221,6 @@ export function rollTab(session, guide) {
             !character && callForm(session, guide),
           ],
     ),
-    holdingsView(session, guide),
+    advantagesView(session, guide),
   ];
 }

@@ -1,4 +1,4 @@
-"""The controls that a scene seldom needs."""
+"""The controls that play needs only now and then."""
 
 import re
 

@@ -1,4 +1,4 @@
-// Answers that a view needs while it draws, such as the odds of what a form now holds.
+// Cached requests that a view makes while it draws, such as the odds of what a form holds.
 
 /** @import {TensidedError} from "../client.js" */
 import { redraw } from "./dom.js";
@@ -13,7 +13,7 @@ const slots = new Map();
  * at a time, so answers cannot overtake each other, and `stale` says that a newer one is due.
  * @param {string} name @param {unknown} question @param {() => Promise<any>} load
  */
-export function ask(name, question, load) {
+export function query(name, question, load) {
   const slot = slots.get(name) ?? { busy: false };
   slots.set(name, slot);
   const asked = JSON.stringify(question);
@@ -40,6 +40,6 @@ export function ask(name, question, load) {
 }
 
 /** @param {string} except */
-export function forgetAnswers(except) {
+export function forgetQueries(except) {
   for (const name of slots.keys()) if (name !== except) slots.delete(name);
 }

@@ -1,34 +1,34 @@
-// The ways into a campaign.
+// The forms that start, join and import a campaign, and the list of saved seats.
 
 /** @import {Form} from "../ui/form.js" */
 /** @import {Guide} from "../service.js" */
 /** @import {Sit} from "../main.js" */
 import { forget, seats, tokenIn } from "../seats.js";
 import { HOME, Tensided, TensidedError } from "../service.js";
-import { button, drastic, formView, problem, submit } from "../ui/buttons.js";
+import { button, confirmed, formView, problem, submit } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { chips, text } from "../ui/fields.js";
-import { filledIn, formFor, Mistake } from "../ui/form.js";
+import { filledIn, formFor, InputError } from "../ui/form.js";
 
 /** @param {Guide[]} guides */
 export const gameOptions = (guides) =>
   guides.map(({ game, label, summary }) => ({ value: game, label, use: summary }));
 
 /** @param {unknown} error */
-const isTurnedAway = (error) => error instanceof TensidedError && error.status === 401;
+const isUnauthorized = (error) => error instanceof TensidedError && error.status === 401;
 
 /** Makes a campaign. The sign-up key is asked for only once the server turns out to want one.
  * @param {Form} form @param {Sit} sit
  * @param {(client: import("../client.js").Tensided) => Promise<{token: string}>} make */
-async function found(form, sit, make) {
+async function createCampaign(form, sit, make) {
   const token = form.get("/key");
   try {
     sit((await make(new Tensided(HOME, { token }))).token, { isNew: true });
   } catch (error) {
-    if (!isTurnedAway(error)) throw error;
+    if (!isUnauthorized(error)) throw error;
     form.open.add("key");
     const detail = token ? "That is not this server’s key." : "This server needs its sign-up key.";
-    throw new Mistake(`${detail} Ask whoever runs it.`, "/key");
+    throw new InputError(`${detail} Ask whoever runs it.`, "/key");
   }
 }
 
@@ -37,10 +37,10 @@ const keyField = (form) =>
   form.open.has("key") && text(form, "/key", "Sign-up key", { type: "password" });
 
 /** @param {Guide[]} guides @param {Sit} sit */
-export function startDoor(guides, sit) {
+export function startForm(guides, sit) {
   const form = formFor("start", () => ({ game: guides[0].game }));
   const start = () =>
-    found(form, sit, (client) =>
+    createCampaign(form, sit, (client) =>
       client.createCampaign(filledIn({ ...form.values, key: undefined })),
     );
   return formView(
@@ -60,14 +60,14 @@ export function startDoor(guides, sit) {
 }
 
 /** @param {Sit} sit */
-export function joinDoor(sit) {
+export function joinForm(sit) {
   const form = formFor("join");
   const join = async () => {
     const token = tokenIn(form.get("/invite") ?? "");
-    if (!token) throw new Mistake("Paste the whole link, with its `#token=` part.", "/invite");
+    if (!token) throw new InputError("Paste the whole link, with its `#token=` part.", "/invite");
     await new Tensided(HOME, { token }).getMe().catch((error) => {
-      if (!isTurnedAway(error)) throw error;
-      throw new Mistake("That link opens no table here. Ask your GM for a new one.", "/invite");
+      if (!isUnauthorized(error)) throw error;
+      throw new InputError("That link opens no table here. Ask your GM for a new one.", "/invite");
     });
     sit(token);
   };
@@ -84,12 +84,12 @@ export function joinDoor(sit) {
 }
 
 /** @param {Sit} sit */
-export function importDoor(sit) {
+export function importForm(sit) {
   const form = formFor("import");
   const run = () => {
     const file = form.get("/file");
-    if (!file) throw new Mistake("Choose an exported file first.");
-    return found(form, sit, (client) => client.importCampaign(file));
+    if (!file) throw new InputError("Choose an exported file first.");
+    return createCampaign(form, sit, (client) => client.importCampaign(file));
   };
   const onchange = (/** @type {any} */ event) => form.set("/file", event.target.files[0]);
   return formView(
@@ -117,7 +117,7 @@ export function knownTables(sit) {
       "li",
       { key: id },
       button([h("b", {}, campaign), ` as ${member}`], () => sit(token), { class: "grows" }),
-      drastic(formFor(`seat-${id}`), "Forget", "You will need the link to come back.", () =>
+      confirmed(formFor(`seat-${id}`), "Forget", "You will need the link to come back.", () =>
         forget(token),
       ),
     ),

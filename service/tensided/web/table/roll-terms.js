@@ -9,7 +9,7 @@ import { number, select, text } from "../ui/fields.js";
 import { filledIn } from "../ui/form.js";
 import { difficultyField } from "../ui/pools.js";
 import { idOptions, termOptions } from "../ui/words.js";
-import { termView, valuesOf } from "./offers.js";
+import { termView, valuesOf } from "./can-fields.js";
 
 const PLAIN_DICE = "dice";
 

@@ -1,19 +1,19 @@
-// What a member can do to a stored roll, drawn from its `can`.
+// The buttons and forms on a stored roll's card, drawn from its `can`.
 
 /** @import {Can, StoredRoll} from "../client.js" */
 /** @import {Form} from "../ui/form.js" */
 /** @import {Guide} from "../service.js" */
 /** @import {Session} from "./session.js" */
-/** @import {Side} from "../ui/roll.js" */
+/** @import {Side} from "../ui/roll-card.js" */
 import { fill, TensidedError } from "../service.js";
-import { ask } from "../ui/asking.js";
-import { action, drastic, fold, formView, problem, submit } from "../ui/buttons.js";
+import { query } from "../ui/queries.js";
+import { action, confirmed, fold, formView, problem, submit } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { chips } from "../ui/fields.js";
 import { filledIn, formFor } from "../ui/form.js";
 import { chanceToWin, oddsView } from "../ui/odds.js";
 import { faces, facesField } from "../ui/pools.js";
-import { nameOf, pickingIn, rollView, sidesOf, spendsView, throwOf } from "../ui/roll.js";
+import { nameOf, pickingIn, rollView, sidesOf, spendsView, throwOf } from "../ui/roll-card.js";
 import { percent } from "../ui/words.js";
 import {
   choiceOf,
@@ -24,15 +24,15 @@ import {
   offSheetView,
   termView,
   valuesOf,
-} from "./offers.js";
-import { effectView } from "./terms.js";
+} from "./can-fields.js";
+import { effectView } from "./roll-terms.js";
 
-/** @typedef {{session: Session, guide: Guide, roll: StoredRoll, form: Form}} Seat */
+/** @typedef {{session: Session, guide: Guide, roll: StoredRoll, form: Form}} RollContext */
 
 const MOST_COMPARED = 3;
 
 /** Does what a roll offers. If the roll had moved on, it is fetched and the form is left as it is.
- * @param {Omit<Seat, "guide">} seat @param {Can} can @param {Record<string, unknown>} [values] */
+ * @param {Omit<RollContext, "guide">} context @param {Can} can @param {Record<string, unknown>} [values] */
 export async function perform({ session, roll, form }, can, values, key = form.key) {
   try {
     session.keepRoll(await session.api.perform(can, values, { key }));
@@ -46,15 +46,15 @@ export async function perform({ session, roll, form }, can, values, key = form.k
   }
 }
 
-/** @param {Seat} seat @param {Can} can */
-function throwForm(seat, can) {
-  const { session, guide, roll, form } = seat;
+/** @param {RollContext} context @param {Can} can */
+function throwForm(context, can) {
+  const { session, guide, roll, form } = context;
   const values = choiceOf(form, can.fields, "");
   const preview = (/** @type {string} */ slot, /** @type {Record<string, unknown>} */ given) => {
     const body = { ...fill(can, given), version: undefined };
     const load = () => session.api.request("POST", `/rolls/${roll.id}/preview`, { body });
     return isComplete(can.fields, given)
-      ? ask(form.id + slot, [body, roll.version], load)
+      ? query(form.id + slot, [body, roll.version], load)
       : undefined;
   };
   // Between a few options, such as Dodge and Toughness, each shows its odds before it is chosen.
@@ -72,7 +72,7 @@ function throwForm(seat, can) {
   const odds = preview("", values);
   form.warning = odds?.error?.code === "wrong_state" ? undefined : odds?.error;
   const run = () =>
-    perform(seat, can, { ...choiceOf(form, can.fields, ""), "/faces": faces(form, "/faces") });
+    perform(context, can, { ...choiceOf(form, can.fields, ""), "/faces": faces(form, "/faces") });
   return formView(
     `Throw for ${nameOf(roll, can.side)}`,
     choiceView(form, fields, guide),
@@ -102,10 +102,10 @@ function standIn(score) {
   };
 }
 
-/** The chance of winning after a spend, if this member may know it. @param {Seat} seat @param {Can} can */
+/** The chance of winning after a spend, if this member may know it. @param {RollContext} context @param {Can} can */
 function worthOf({ session, roll, form }, can) {
   // Lists and events come without chances.
-  const whole = ask(
+  const whole = query(
     `whole ${roll.id}`,
     roll.can.map(({ body }) => body),
     () => session.api.getRoll(roll.id),
@@ -123,18 +123,18 @@ function worthOf({ session, roll, form }, can) {
     side: can.side,
     spend: { kind: can.body.kind, name: can.body.name, die },
   };
-  const odds = ask(form.id + can.label, [die, roll.version], () => session.api.oddsImprove(body));
+  const odds = query(form.id + can.label, [die, roll.version], () => session.api.oddsImprove(body));
   return odds.stale ? undefined : chanceToWin(odds.value, can.side);
 }
 
-/** @param {Seat} seat @param {Can[]} cans */
-function spendForm(seat, cans) {
-  const { session, roll, form } = seat;
+/** @param {RollContext} context @param {Can[]} cans */
+function spendForm(context, cans) {
+  const { session, roll, form } = context;
   const offers = cans.map((can) => ({
     label: can.label,
-    chance: worthOf(seat, can),
+    chance: worthOf(context, can),
     run: () =>
-      perform(seat, can, { ...valuesOf(form, can.fields), "/faces": faces(form, "/faces") }),
+      perform(context, can, { ...valuesOf(form, can.fields), "/faces": faces(form, "/faces") }),
   }));
   return [
     spendsView(form, throwOf(roll, cans[0].side), offers),
@@ -145,9 +145,9 @@ function spendForm(seat, cans) {
   ];
 }
 
-/** @param {Seat} seat @param {Can[]} cans */
-function setbackForm(seat, cans) {
-  const { form, roll } = seat;
+/** @param {RollContext} context @param {Can[]} cans */
+function setbackForm(context, cans) {
+  const { form, roll } = context;
   const can = cans.find(({ body }) => body.kind === form.get("/kind")) ?? cans[0];
   form.values.kind = can.body.kind;
   form.values.cost ??= can.body.cost && { ...can.body.cost };
@@ -156,35 +156,35 @@ function setbackForm(seat, cans) {
     `Answer the Setback of ${nameOf(roll, can.side)}`,
     chips(form, "/kind", `A Setback for ${nameOf(roll, can.side)}`, kinds),
     can.fields.map((field) => fieldView(form, field)),
-    submit(form, "Answer", () => perform(seat, can, valuesOf(form, can.fields))),
+    submit(form, "Answer", () => perform(context, can, valuesOf(form, can.fields))),
   );
 }
 
-/** @param {Seat} seat @param {Can[]} cans */
-const costButtons = (seat, cans) =>
+/** @param {RollContext} context @param {Can[]} cans */
+const costButtons = (context, cans) =>
   h(
     "div.row",
     {},
     cans.map((can) =>
-      action(seat.form, can.label, () => perform(seat, can), {
+      action(context.form, can.label, () => perform(context, can), {
         class: can.body.accept ? "primary" : "",
       }),
     ),
   );
 
-/** @param {Omit<Seat, "form">} at @param {Side} side */
+/** @param {Omit<RollContext, "form">} at @param {Side} side */
 function sideControls(at, side) {
   const { session, roll } = at;
   const form = formFor(`side-${roll.id}-${side}`);
-  const seat = { ...at, form };
+  const context = { ...at, form };
   const [throws, spends, costs, setbacks] = ["throw", "spend", "cost", "setback"].map((name) =>
     offered(roll, name).filter((can) => can.side === side),
   );
   form.warning = undefined;
   const draw = () => [
-    throws.map((can) => throwForm(seat, can)),
-    spends.length > 0 && spendForm(seat, spends),
-    costs.length > 0 && costButtons(seat, costs),
+    throws.map((can) => throwForm(context, can)),
+    spends.length > 0 && spendForm(context, spends),
+    costs.length > 0 && costButtons(context, costs),
   ];
   const hasTurn = throws.length + spends.length + costs.length > 0;
   const inPerson = session.plays(roll, side);
@@ -195,7 +195,7 @@ function sideControls(at, side) {
       roll.can.some((can) => can.side && can.side !== side) &&
       h("p.side-name", {}, nameOf(roll, side)),
     hasTurn && (inPerson ? draw() : fold(form, actFor, draw)),
-    setbacks.length > 0 && setbackForm(seat, setbacks),
+    setbacks.length > 0 && setbackForm(context, setbacks),
     problem(form),
   ];
   const rerolls = spends.some((can) => can.fields.length) && (inPerson || form.open.has(actFor));
@@ -207,9 +207,9 @@ function sideControls(at, side) {
   };
 }
 
-/** @param {Seat} seat @param {Can} can */
-function correctionForm(seat, can) {
-  const { session, guide, roll, form } = seat;
+/** @param {RollContext} context @param {Can} can */
+function correctionForm(context, can) {
+  const { session, guide, roll, form } = context;
   const hasEffect = can.fields.some(({ pointer }) => pointer === "/intent");
   const { action, difficulty, intent, visibility, secret, target_id, advantage } = roll;
   form.follow({ action, difficulty, intent, visibility, secret, target_id, advantage });
@@ -217,7 +217,7 @@ function correctionForm(seat, can) {
     const { advantage, ...edits } = form.edits();
     const values = Object.entries({ ...edits, advantage: filledIn(advantage) });
     await perform(
-      seat,
+      context,
       can,
       Object.fromEntries(values.map(([name, value]) => [`/${name}`, value])),
     );
@@ -235,28 +235,28 @@ function correctionForm(seat, can) {
   );
 }
 
-/** @param {Omit<Seat, "form">} at */
+/** @param {Omit<RollContext, "form">} at */
 function rulings(at) {
   const { roll } = at;
   const form = formFor(`ruling-${roll.id}`);
-  const seat = { ...at, form };
+  const context = { ...at, form };
   const plain = (/** @type {string} */ name, /** @type {string} */ look) =>
     offered(roll, name).map((can) =>
-      action(form, can.label, () => perform(seat, can), { class: look }),
+      action(form, can.label, () => perform(context, can), { class: look }),
     );
   return offered(roll, "correct").map((correct) =>
     h(
       "div.rulings",
       {},
       fold(form, "Correct or void", () => [
-        correctionForm(seat, correct),
+        correctionForm(context, correct),
         h(
           "div.row",
           {},
           plain("reopen", "small"),
           offered(roll, "void").map((can) =>
-            drastic(form, can.label, "It never happened, and what it cost is returned.", () =>
-              perform(seat, can),
+            confirmed(form, can.label, "It never happened, and what it cost is returned.", () =>
+              perform(context, can),
             ),
           ),
         ),

@@ -29,7 +29,7 @@ def make_hero(page, name, ratings):
     expect(form(page, f"Roll for {name}")).to_be_visible()
 
 
-def test_a_scene_of_hits(visitors, hits):
+def test_an_evening_of_hits(visitors, hits):
     gm, ana = visitors.seated(hits.gm), visitors.seated(hits.ana)
     ben = visitors.seated(hits.ben, viewport=PHONE)
     make_hero(ben, "Moth", {"Reflex": 2, "Fade": 1})
@@ -85,7 +85,7 @@ def test_a_scene_of_hits(visitors, hits):
     expect(card(ana, "the big one").get_by_role("img", name="automatic hit")).to_have_count(1)
 
 
-def test_a_scene_of_totals(visitors, totals):
+def test_an_evening_of_totals(visitors, totals):
     robot = totals.npc(sheet={"abilities": {"aim": 4}})
     gm, ana, ben = map(visitors.seated, (totals.gm, totals.ana, totals.ben))
     make_hero(ben, "Moth", {"Stealth": 5})

@@ -3,8 +3,9 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+from typing import TypeVar
 
 from tensided.core import limits
 
@@ -12,16 +13,27 @@ DASHES = "-‐‑‒–—―−﹘﹣－"
 # Phones and right-to-left keyboards put these into text unseen.
 INVISIBLE = "\u00ad\u061c\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff"
 INVISIBLE += "\u2066\u2067\u2068\u2069"
+DOUBLE_QUOTES = '"“”„‟＂'
+# These choose a symbol's text or emoji form. Some keyboards send them and some do not.
+VARIATION_SELECTORS = "".join(map(chr, range(0xFE00, 0xFE10)))
+
+_Named = TypeVar("_Named")
 
 _FOLDS = str.maketrans(
     dict.fromkeys(DASHES + "_", " ") | dict.fromkeys("‘’ʼ", "'") | dict.fromkeys(INVISIBLE, "")
+)
+_LOOSE_FOLDS = str.maketrans(
+    dict.fromkeys(DOUBLE_QUOTES, '"')
+    | dict.fromkeys("‚‛", "'")
+    | dict.fromkeys(VARIATION_SELECTORS, "")
+    | {"ı": "i"}
 )
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
 _QUOTED_LENGTH = 60
 
 
 def key(name: str) -> str:
-    """What two names share when they match."""
+    """What two names share when they match exactly. One list may not hold a key twice."""
     # Not text too long to be a name, so that the cache is bounded in bytes too.
     return _remembered_key(name) if len(name) <= limits.NAME else _key(name)
 
@@ -32,6 +44,36 @@ def _key(name: str) -> str:
 
 
 _remembered_key = lru_cache(maxsize=2048)(_key)
+
+
+def loose_key(name: str) -> str:
+    """`key`, also ignoring the dot on a Turkish i, the style of quotes and an emoji's form."""
+    exact = key(name)
+    if exact.isascii():
+        return exact
+    # Case folding turns İ into i and a combining dot.
+    return " ".join(exact.translate(_LOOSE_FOLDS).replace("i\u0307", "i").split())
+
+
+def index_key(name: str) -> str:
+    """`loose_key`, cut to fit a database index: folding can make a name 18 times as long."""
+    return loose_key(name)[: limits.NAME]
+
+
+def matches(
+    name: str, among: Iterable[_Named], name_of: Callable[[_Named], str] = str
+) -> list[_Named]:
+    """Those that `name` matches exactly or, if there are none, loosely."""
+    loose, exact = loose_key(name), key(name)
+    close = [each for each in among if loose_key(name_of(each)) == loose]
+    return [each for each in close if key(name_of(each)) == exact] or close
+
+
+def find(
+    name: str, among: Iterable[_Named], name_of: Callable[[_Named], str] = str
+) -> _Named | None:
+    """The first of `matches`."""
+    return next(iter(matches(name, among, name_of)), None)
 
 
 def repeated(names: Iterable[str | None]) -> str | None:

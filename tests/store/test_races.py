@@ -6,36 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.conftest import DATABASES
-from tests.support.callers import Party
-from tests.support.servers import Server
 from tests.support.shortcuts import adjust, at, lift, side, sneak
 
 CLIENTS = 16
 
 
-@pytest.fixture(scope="module", params=DATABASES)
-def servers(request, shared_server):
-    first = shared_server(request.param)
-    second = Server(first.database_url)
-    yield first, second
-    log = second.log
-    second.close()
-    assert " ERROR " not in log, log
-
-
 @pytest.fixture
-def totals(servers):
-    return Party(servers[0].url, "totals")
-
-
-@pytest.fixture
-def hits(servers):
-    return Party(servers[0].url, "hits")
-
-
-@pytest.fixture
-def race(servers):
+def race(server, replica):
     """Sends `(caller, method, path, body)` requests at once, by turns to each process."""
 
     def run(requests):
@@ -43,7 +20,7 @@ def race(servers):
 
         def send(number):
             caller, *request = requests[number]
-            caller = caller.at(servers[number % 2].url)
+            caller = caller.at((server, replica)[number % 2].url)
             caller.get("/me")
             gate.wait(60)
             return caller.send(*request).json()

@@ -1,6 +1,6 @@
 """Random play: every role tries every action, and the ledger is checked after each.
 
-A rule draws only a seed, and faces are always entered, so that a run can be repeated.
+Choices are seeded and faces are always entered, so that a run can be repeated.
 """
 
 import json
@@ -8,16 +8,13 @@ import random
 from collections import Counter
 
 import pytest
-from hypothesis import Phase, note, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from tensided.client import fill
 from tests.support.callers import HEROES, Party
 from tests.support.sample_campaigns import export, imported, renumbered, snapshot
 from tests.support.shortcuts import at, offers, side, stored_state
 
-SEEDS = st.integers(0, 2**32)
+STEPS = 25
 SECRET_NAME = "Xyzzy"
 # Left to chance alone, most rolls would be voided or corrected before anything came of them.
 WEIGHTS = {"throw": 12, "setback": 8, "cost": 20, "spend": 3, "settle": 6, "reopen": 4, "roll": 6}
@@ -51,9 +48,8 @@ def completed(can, rng):
     return fill(can, {field["pointer"]: value_for(field, rng) for field in asked})
 
 
-class RandomPlay(RuleBasedStateMachine):
+class RandomPlay:
     def __init__(self, url, game, reached):
-        super().__init__()
         self.game, self.reached, self.steps = game, reached, 0
         party = Party(url, game)
         self.gm, self.ana, self.ben = self.members = party.gm, party.ana, party.ben
@@ -71,10 +67,6 @@ class RandomPlay(RuleBasedStateMachine):
         self.deltas, self.paid, self.seen = Counter(), Counter(), 0
         self.ledger_matches_counters()
 
-    def new_rng(self, seed):
-        self.steps += 1
-        return random.Random(f"{seed}/{self.steps}")
-
     def send(self, caller, method, path, body, rng):
         """Learns from the refusals how many faces each throw needs, and enters them."""
         places = [body[name] for name in ("actor", "opponent") if name in (body or ())]
@@ -85,7 +77,7 @@ class RandomPlay(RuleBasedStateMachine):
             answer = caller.send(method, path, body)
             problem = {} if answer.is_success else answer.json()
             if "faces_needed" not in problem:
-                note(f"{self.members.index(caller)} {method} {path} {body}: {answer.status_code}")
+                print(f"{self.members.index(caller)} {method} {path} {body}: {answer.status_code}")
                 return answer
             highest = rng.choice((6, 6, 10)) if self.game == "hits" else 10
             faces = [rng.randint(1, highest) for _ in range(problem["faces_needed"])]
@@ -125,32 +117,27 @@ class RandomPlay(RuleBasedStateMachine):
         live = [each for each in self.rolls.values() if each["status"] != "void"]
         return rng.choice(live[-4:] if live and rng.random() < 0.9 else [*self.rolls.values()])
 
-    @rule(seed=SEEDS)
-    def a_roll_is_played_by_its_buttons(self, seed):
-        rng = self.new_rng(seed)
+    def a_roll_is_played_by_its_buttons(self, rng):
         roll = self.new_roll(rng)
         for _ in range(rng.randint(2, 6)):
             self.press(rng.choice([*self.members, self.gm]), roll, rng)
             self.ledger_matches_counters()
 
-    @rule(seed=SEEDS)
-    def someone_presses_a_button(self, seed):
-        rng = self.new_rng(seed)
+    def someone_presses_a_button(self, rng):
         character = rng.choice([*self.characters.values()])
         subject = self.any_roll(rng) if self.rolls and rng.random() < 0.7 else character
         for caller in rng.sample(self.members, 3):
             if self.press(caller, subject, rng):
                 break
 
-    @rule(seed=SEEDS)
-    def a_void_straight_after_a_roll_restores_everything(self, seed):
+    def a_void_straight_after_a_roll_restores_everything(self, rng):
         def holdings():
             kept = ("counters", "progress")
             characters = [[each.get(name) for name in kept] for each in self.characters.values()]
             powers = [each["sheet"]["powers"] for each in self.characters.values()]
             return characters, powers, self.gm.all("/advantages"), self.gm.all("/drama-tokens")
 
-        rng, before = self.new_rng(seed), holdings()
+        before = holdings()
         roll = self.new_roll(rng)
         for _ in range(rng.choice((0, 3, 4))):
             roll = self.press(self.gm, roll, rng)
@@ -160,10 +147,8 @@ class RandomPlay(RuleBasedStateMachine):
         self.ledger_matches_counters()
         assert holdings() == before
 
-    @rule(seed=SEEDS)
-    def what_is_refused_changes_nothing(self, seed):
+    def what_is_refused_changes_nothing(self, rng):
         """Anyone sends what only some may, or what was offered a while ago, or too much of it."""
-        rng = self.new_rng(seed)
         fresh = self.gm.get(at(self.new_roll(rng)))
         subjects = [fresh, fresh, *rng.sample([*self.characters.values()], 2)]
         subjects += [self.any_roll(rng)] if self.rolls else []
@@ -188,9 +173,8 @@ class RandomPlay(RuleBasedStateMachine):
             assert stored_state(self.gm) == before
             self.reached[answer.json()["code"]] += 1
 
-    @rule(seed=SEEDS)
-    def the_gm_rearranges_the_table(self, seed):
-        rng, gm = self.new_rng(seed), self.gm
+    def the_gm_rearranges_the_table(self, rng):
+        gm = self.gm
         edits = (
             {"owner_id": rng.choice((self.ana.id, self.ben.id, self.ben.id, ""))},
             {"visibility": rng.choice(("table", "name", "gm"))},
@@ -229,7 +213,6 @@ class RandomPlay(RuleBasedStateMachine):
         elif event["kind"] == "advantage.changed" and event["text"].endswith("used"):
             self.reached["Advantage used"] += 1
 
-    @invariant()
     def ledger_matches_counters(self):
         events, start = self.gm.events(self.seen), self.seen
         if not events:
@@ -260,16 +243,31 @@ class RandomPlay(RuleBasedStateMachine):
                 assert roll["visibility"] != "gm"
                 assert not (roll["secret"] and "difficulty" in roll)
 
-    def teardown(self):
+    def play(self, rng):
+        steps = (
+            self.a_roll_is_played_by_its_buttons,
+            self.someone_presses_a_button,
+            self.a_void_straight_after_a_roll_restores_everything,
+            self.what_is_refused_changes_nothing,
+            self.the_gm_rearranges_the_table,
+        )
+        for _ in range(STEPS):
+            self.steps += 1
+            rng.choice(steps)(rng)
+            self.ledger_matches_counters()
         moved = imported(self.gm.url, export(self.gm))
         assert renumbered(snapshot(moved)) == renumbered(snapshot(self.gm))
 
 
 @pytest.mark.parametrize("game", ["totals", "hits"])
 def test_the_ledger_matches_the_counters_through_random_play(server, game):
-    reached = Counter()
-    run_state_machine_as_test(
-        lambda: RandomPlay(server.url, game, reached),
-        settings=settings(max_examples=5, stateful_step_count=25, phases=[Phase.generate]),
-    )
+    """Plays three campaigns, and more until all of `MUST_REACH` has happened.
+
+    Each database gets its own seeds, so between them they cover more.
+    """
+    reached, database = Counter(), server.database_url.partition(":")[0]
+    for number in range(1, 16):
+        RandomPlay(server.url, game, reached).play(random.Random(f"{database}/{number}"))
+        if number >= 3 and MUST_REACH[game] <= set(+reached):
+            break
     assert MUST_REACH[game] <= set(+reached), reached

@@ -11,13 +11,16 @@ from functools import cache
 from typing import Any
 
 from fastapi import FastAPI
+from fastapi.middleware.asyncexitstack import AsyncExitStackMiddleware
+from starlette.middleware.exceptions import ExceptionMiddleware
 from starlette.types import ASGIApp
 
 from tensided.api import campaigns, characters, events, openapi, pages, rolls, stateless, transfer
 from tensided.api.callers import Services
-from tensided.api.middleware import Gate
+from tensided.api.errors import HANDLERS
+from tensided.api.middleware import CommonMiddleware
 from tensided.api.rate_limits import RateLimits
-from tensided.api.routing import Route
+from tensided.api.routing import Route, with_shortcuts
 from tensided.settings import Settings
 from tensided.store.store import Store
 
@@ -28,7 +31,7 @@ ROUTES = [
     if isinstance(route, Route)
 ]
 # How long a busy thread (large odds, an import) may keep the event loop waiting. A request needs
-# the interpreter several times, and Python's default of 5 ms each time made a roll take 30.
+# the interpreter several times, so at Python's default of 5 ms a roll would take 30 ms.
 _SWITCH_SECONDS = 0.0001
 
 
@@ -57,8 +60,14 @@ class _App(FastAPI):
         return document()
 
     def build_middleware_stack(self) -> ASGIApp:
-        # The gate answers every error, so FastAPI's five layers for that would only cost time.
-        return Gate(self.router, self.state.services.settings.access_log)
+        """FastAPI's own stack, with `CommonMiddleware` in place of its outer layers."""
+        handlers: dict[Any, Any] = self.exception_handlers
+        app: ASGIApp = ExceptionMiddleware(AsyncExitStackMiddleware(self.router), handlers)
+        for middleware, args, kwargs in reversed(self.user_middleware):
+            app = middleware(app, *args, **kwargs)
+        if not self.user_middleware and handlers == self.state.own_handlers:
+            app = with_shortcuts(self.routes, app)
+        return CommonMiddleware(app, self.state.services.settings.access_log)
 
 
 def create_app() -> FastAPI:
@@ -68,20 +77,22 @@ def create_app() -> FastAPI:
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
         sys.setswitchinterval(_SWITCH_SECONDS)
-        # What was loaded at start is never garbage, and looking through it paused requests 50 ms.
+        # What was loaded at start is never garbage, and scanning it would pause requests 50 ms.
         gc.freeze()
-        _on_stop_signal(store.hub.close)
+        _on_stop_signal(store.notifier.close)
         async with store.running():
             yield
 
     app = _App(
         lifespan=lifespan,
+        exception_handlers=dict(HANDLERS.items()),
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
-    # Flat, with the busiest first, since routes are tried in order.
-    app.router.routes[:0] = [*ROUTES, *pages.routes()]
+    # `include_router` works too, but would send every request through FastAPI's dependency solver.
+    app.router.routes[:0] = [*(route.bound_to(app) for route in ROUTES), *pages.routes()]
+    app.state.own_handlers = dict(app.exception_handlers)
     app.state.services = Services(settings, store, RateLimits(settings.rate_limit))
     return app

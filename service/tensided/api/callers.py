@@ -39,7 +39,7 @@ class Services:
 
 
 class Call(Request):
-    """Anyone's, counted by address."""
+    """A request from anyone. Its rate is limited by address."""
 
     # The body as JSON, where the route has one.
     document: object = None
@@ -59,14 +59,14 @@ class Call(Request):
 
 
 class ProbeCall(Call):
-    """A health check's, which no limit may turn into a false alarm."""
+    """A health check. It has no rate limit, which could raise a false alarm."""
 
     async def admit(self) -> None:
         pass
 
 
 class SignupCall(Call):
-    """Anyone's, or the sign-up key's bearer's if one is set."""
+    """A request that makes a campaign. It needs the sign-up key, if the server has one."""
 
     async def admit(self) -> None:
         await super().admit()
@@ -80,7 +80,7 @@ class SignupCall(Call):
 
 
 class MemberCall(Call):
-    """A member's, counted by token."""
+    """A request with a member's token. Its rate is limited by token."""
 
     caller: Caller
 
@@ -124,7 +124,7 @@ class MemberCall(Call):
 
 
 class TokenCall(MemberCall):
-    """A member's, answered with a token. Only its hash may be kept, so it cannot be replayed."""
+    """A member's request whose answer holds a token, and so cannot be stored for a replay."""
 
     def _attempt(self) -> None:
         return None

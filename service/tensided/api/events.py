@@ -45,23 +45,23 @@ class _Stream(Response):
             async with aclosing(self._batches):
                 first = await anext(self._batches)
                 await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
-                pouring = asyncio.create_task(self._pour(first, send))
-                leaving = asyncio.create_task(self._until_gone(receive))
+                sending = asyncio.create_task(self._send_batches(first, send))
+                disconnected = asyncio.create_task(self._until_disconnected(receive))
                 try:
-                    await asyncio.wait([pouring, leaving], return_when=asyncio.FIRST_COMPLETED)
+                    await asyncio.wait([sending, disconnected], return_when=asyncio.FIRST_COMPLETED)
                 finally:
-                    leaving.cancel()
-                    pouring.cancel()
-                    await asyncio.wait([pouring])
+                    disconnected.cancel()
+                    sending.cancel()
+                    await asyncio.wait([sending])
                 await send({"type": "http.response.body"})
-                if not pouring.cancelled():
-                    pouring.result()
+                if not sending.cancelled():
+                    sending.result()
 
-    async def _until_gone(self, receive: Receive) -> None:
+    async def _until_disconnected(self, receive: Receive) -> None:
         while (await receive())["type"] != "http.disconnect":
             pass
 
-    async def _pour(self, batch: list[Event] | None, send: Send) -> None:
+    async def _send_batches(self, batch: list[Event] | None, send: Send) -> None:
         while batch is not None:
             # This waits for a slow listener, so no more than one batch is ever held for it.
             await send({"type": "http.response.body", "body": _frames(batch), "more_body": True})

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from tensided import __version__
 from tensided.api.callers import LONGEST_KEY, MemberCall, ProbeCall, SignupCall, TokenCall
 from tensided.api.examples import EXAMPLES
-from tensided.api.middleware import PROBLEM_JSON
+from tensided.api.problems import PROBLEM_JSON, STATUSES
 from tensided.api.routing import REFUSALS, Route
 from tensided.core import refusals
 from tensided.wire.base import GAME_NAMES
@@ -97,16 +97,16 @@ def _refusals(route: Route) -> Iterator[type[refusals.Refusal]]:
         yield refusals.IdempotencyKeyReused
     if route.call is not ProbeCall:
         yield refusals.RateLimited
-    yield from REFUSALS.get(route.endpoint, ())
+    yield from REFUSALS.get(route.function, ())
     yield refusals.Internal
 
 
 def _problems(route: Route) -> Json:
     responses: Json = {}
-    for refusal in sorted(set(_refusals(route)), key=lambda each: (each.status, each.code)):
+    for refusal in sorted(set(_refusals(route)), key=lambda each: (STATUSES[each.code], each.code)):
         content = {PROBLEM_JSON: {"schema": {"$ref": f"{_SCHEMAS}Problem"}}}
         response = responses.setdefault(
-            str(refusal.status), {"description": "", "content": content}
+            str(STATUSES[refusal.code]), {"description": "", "content": content}
         )
         line = f"`{refusal.code}`: {refusal.meaning}."
         response["description"] = f"{response['description']} {line}".strip()
@@ -177,7 +177,7 @@ def document(routes: Sequence[Route]) -> Json:
         title="Tensided",
         version=__version__,
         description=_DESCRIPTION,
-        routes=routes,
+        routes=[route.described() for route in routes],
         tags=[{"name": name, "description": about} for name, about in _TAGS.items()],
         separate_input_output_schemas=False,
     )

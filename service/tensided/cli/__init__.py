@@ -39,9 +39,9 @@ def serve(
     Settings are environment variables: TENSIDED_DATABASE_URL, TENSIDED_SIGNUP_KEY,
     TENSIDED_RATE_LIMIT, TENSIDED_IMPORT_LIMIT, TENSIDED_TRUSTED_PROXIES and TENSIDED_ACCESS_LOG.
     """
-    from tensided.cli import serving
+    from tensided.cli import server
 
-    serving.serve(host, port, workers)
+    server.serve(host, port, workers)
 
 
 @app.command()
@@ -84,17 +84,17 @@ def roll(
     as_json: AsJson = False,
 ) -> None:
     """Roll a command, with no server."""
-    from tensided.cli import rolling
+    from tensided.cli import dice
 
-    rolling.roll(words, faces, seed, as_json)
+    dice.roll(words, faces, seed, as_json)
 
 
 @app.command(context_settings=_UNQUOTED)
 def odds(words: Words, as_json: AsJson = False) -> None:
     """Chart a command's exact odds, with no server."""
-    from tensided.cli import rolling
+    from tensided.cli import dice
 
-    rolling.odds(words, as_json)
+    dice.odds(words, as_json)
 
 
 def main() -> None:

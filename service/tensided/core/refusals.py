@@ -1,4 +1,4 @@
-"""Every way a request can be refused, each with the status and code that clients see."""
+"""Every way a request can be refused, each with the code that clients see."""
 
 from collections.abc import Sequence
 from types import TracebackType
@@ -13,7 +13,6 @@ class Fault(NamedTuple):
 class Refusal(Exception):
     """A request that changed nothing, and how to put it right."""
 
-    status: ClassVar[int]
     code: ClassVar[str]
     meaning: ClassVar[str]
 
@@ -44,47 +43,47 @@ class within:
 
 
 class BadJson(Refusal):
-    status, code, meaning = 400, "bad_json", "The body is not JSON"
+    code, meaning = "bad_json", "The body is not JSON"
 
 
 class Unauthenticated(Refusal):
-    status, code, meaning = 401, "unauthenticated", "The token is missing or unknown"
+    code, meaning = "unauthenticated", "The token is missing or unknown"
 
 
 class Forbidden(Refusal):
-    status, code, meaning = 403, "forbidden", "The caller may not do this"
+    code, meaning = "forbidden", "The caller may not do this"
 
 
 class NotFound(Refusal):
-    status, code, meaning = 404, "not_found", "Not found"
+    code, meaning = "not_found", "Not found"
 
 
 class MethodNotAllowed(Refusal):
-    status, code, meaning = 405, "method_not_allowed", "The route does not take this method"
+    code, meaning = "method_not_allowed", "The route does not take this method"
 
 
 class StaleVersion(Refusal):
-    status, code, meaning = 409, "stale_version", "It has changed since the caller saw it"
+    code, meaning = "stale_version", "It has changed since the caller saw it"
 
 
 class NotEnough(Refusal):
-    status, code, meaning = 409, "not_enough", "Not enough points, tokens or uses"
+    code, meaning = "not_enough", "Not enough points, tokens or uses"
 
 
 class WrongState(Refusal):
-    status, code, meaning = 409, "wrong_state", "This cannot be done now"
+    code, meaning = "wrong_state", "This cannot be done now"
 
 
 class LimitReached(Refusal):
-    status, code, meaning = 409, "limit_reached", "A limit has been reached"
+    code, meaning = "limit_reached", "A limit has been reached"
 
 
 class TooLarge(Refusal):
-    status, code, meaning = 413, "too_large", "Too large"
+    code, meaning = "too_large", "Too large"
 
 
 class Invalid(Refusal):
-    status, code, meaning = 422, "invalid", "A value has the wrong shape or range"
+    code, meaning = "invalid", "A value has the wrong shape or range"
 
 
 class UnreadableCommand(Invalid):
@@ -94,7 +93,7 @@ class UnreadableCommand(Invalid):
 
 
 class AgainstRules(Refusal):
-    status, code, meaning = 422, "against_rules", "The game does not allow this"
+    code, meaning = "against_rules", "The game does not allow this"
 
 
 class WrongFaceCount(AgainstRules):
@@ -104,7 +103,7 @@ class WrongFaceCount(AgainstRules):
 
 
 class IdempotencyKeyReused(Refusal):
-    status, code, meaning = 422, "idempotency_key_reused", "The key belongs to another request"
+    code, meaning = "idempotency_key_reused", "The key belongs to another request"
 
 
 class TryLater(Refusal):
@@ -114,15 +113,15 @@ class TryLater(Refusal):
 
 
 class RateLimited(TryLater):
-    status, code, meaning = 429, "rate_limited", "Too many requests"
+    code, meaning = "rate_limited", "Too many requests"
 
 
 class Unavailable(TryLater):
-    status, code, meaning = 503, "unavailable", "The service cannot do this just now"
+    code, meaning = "unavailable", "The service cannot do this just now"
 
 
 class Internal(Refusal):
-    status, code, meaning = 500, "internal", "The service has a fault"
+    code, meaning = "internal", "The service has a fault"
 
     def __init__(self, error_id: str) -> None:
         super().__init__(f"Quote error {error_id} to the operator.")

@@ -22,7 +22,7 @@ from tensided.store.tables import campaigns
 T = TypeVar("T")
 Work = Callable[[Connection], T]
 
-PATIENCE = engine.LOCK_SECONDS + 1
+TIMEOUT_SECONDS = engine.LOCK_SECONDS + 1
 _PROBE_SECONDS = 2
 _READERS = 4
 _QUIET_SECONDS = 5
@@ -45,67 +45,67 @@ def _is_outage(error: DBAPIError) -> bool:
     )
 
 
-class _Lines:
+class _Sockets:
     """The sockets to PostgreSQL. If it freezes they stay open, and a thread would wait for ever."""
 
     def __init__(self, database: Engine) -> None:
         self._sockets: WeakSet[socket.socket] = WeakSet()
         self._lock = threading.Lock()
         if database.dialect.name == "postgresql":
-            event.listen(database, "connect", self._note, insert=True)
+            event.listen(database, "connect", self._add, insert=True)
             event.listen(database, "close", self._forget)
 
-    def _note(self, connection: Any, record: Any) -> None:
+    def _add(self, connection: Any, record: Any) -> None:
         # A duplicate, since the driver's own descriptor may be closed and reused at any moment.
-        record.info["line"] = line = socket.socket(fileno=socket.dup(connection.fileno()))
+        record.info["socket"] = copy = socket.socket(fileno=socket.dup(connection.fileno()))
         with self._lock:
-            self._sockets.add(line)
+            self._sockets.add(copy)
 
     def _forget(self, _connection: Any, record: Any) -> None:
         with self._lock:
-            if line := record.info.pop("line", None):
-                line.close()
+            if copy := record.info.pop("socket", None):
+                copy.close()
 
-    def cut(self) -> None:
+    def shut_down(self) -> None:
         with self._lock:
-            for line in self._sockets:
+            for each in self._sockets:
                 with suppress(OSError):
-                    line.shutdown(socket.SHUT_RDWR)
+                    each.shutdown(socket.SHUT_RDWR)
 
 
 class Database:
     def __init__(self, url: URL) -> None:
         self.engine = engine.open_engine(url)
         self.is_sqlite = self.engine.dialect.name == "sqlite"
-        self._lines = _Lines(self.engine)
+        self._sockets = _Sockets(self.engine)
         # SQLite has one writer at a time, and a queue is fairer than its sleep-and-retry.
         writers = 1 if self.is_sqlite else engine.CONNECTIONS - _READERS
         self._writers = ThreadPoolExecutor(writers, "tensided-write")
         self._readers = ThreadPoolExecutor(_READERS, "tensided-read")
         self._prober = ThreadPoolExecutor(1, "tensided-probe")
         self._probing: asyncio.Task[bool] | None = None
-        # After a failure, requests share one short probe rather than each wait out its patience.
-        self._doubted = False
-        self._complained_at = -math.inf
+        # After a failure, requests share one short probe rather than each wait out its timeout.
+        self._failed_lately = False
+        self._reported_at = -math.inf
 
     async def read(self, work: Work[T]) -> T:
-        if self._doubted:
+        if self._failed_lately:
             await self.check()
-        return await self._run(self._readers, work, PATIENCE)
+        return await self._run(self._readers, work, TIMEOUT_SECONDS)
 
     async def write(self, work: Work[T]) -> T:
         """Returns only once the commit has succeeded."""
-        if self._doubted:
+        if self._failed_lately:
             await self.check()
-        return await self._run(self._writers, work, PATIENCE)
+        return await self._run(self._writers, work, TIMEOUT_SECONDS)
 
     async def read_at_length(self, work: Work[T]) -> T:
         """One snapshot on a thread of its own, for as long as the database answers."""
-        if self._doubted:
+        if self._failed_lately:
             await self.check()
         reading = asyncio.ensure_future(asyncio.to_thread(self._transact, work, False))
-        while not (await asyncio.wait([reading], timeout=PATIENCE))[0]:
-            # If the database has frozen, this cuts the line and so ends the read.
+        while not (await asyncio.wait([reading], timeout=TIMEOUT_SECONDS))[0]:
+            # If the database has frozen, this closes its sockets and so ends the read.
             with suppress(Unavailable):
                 await self.check()
         return reading.result()
@@ -122,13 +122,13 @@ class Database:
             await self._run(self._prober, lambda each: each.execute(_PROBE).all(), _PROBE_SECONDS)
         except Unavailable as refusal:
             if isinstance(refusal.__cause__, TimeoutError):
-                self._lines.cut()
+                self._sockets.shut_down()
             return False
-        self._doubted = False
+        self._failed_lately = False
         return True
 
-    async def _run(self, threads: ThreadPoolExecutor, work: Work[T], patience: float) -> T:
-        write, deadline = threads is self._writers, time.monotonic() + patience
+    async def _run(self, threads: ThreadPoolExecutor, work: Work[T], seconds: float) -> T:
+        write, deadline = threads is self._writers, time.monotonic() + seconds
 
         def in_time(connection: Connection) -> T:
             result = work(connection)
@@ -139,10 +139,10 @@ class Database:
 
         loop = asyncio.get_running_loop()
         try:
-            async with asyncio.timeout(patience):
+            async with asyncio.timeout(seconds):
                 return await loop.run_in_executor(threads, self._transact, in_time, write)
         except TimeoutError as error:
-            self.complain(f"no answer in {patience} s")
+            self.report_outage(f"no answer in {seconds} s")
             raise _unavailable() from error
 
     def _transact(self, work: Work[T], write: bool) -> T:
@@ -152,13 +152,13 @@ class Database:
         except DBAPIError as error:
             if not _is_outage(error):
                 raise
-            self.complain(engine.cause(error))
+            self.report_outage(engine.cause(error))
             raise _unavailable() from None
 
-    def complain(self, cause: str) -> None:
-        self._doubted = True
-        if time.monotonic() - self._complained_at > _QUIET_SECONDS:
-            self._complained_at = time.monotonic()
+    def report_outage(self, cause: str) -> None:
+        self._failed_lately = True
+        if time.monotonic() - self._reported_at > _QUIET_SECONDS:
+            self._reported_at = time.monotonic()
             log.warning("The database is unavailable: %s", cause)
 
     def close(self) -> None:
@@ -166,4 +166,4 @@ class Database:
             threads.shutdown(wait=False, cancel_futures=True)
         self.engine.dispose()
         # Python does not exit while one of those threads is waiting.
-        self._lines.cut()
+        self._sockets.shut_down()

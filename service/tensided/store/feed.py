@@ -26,11 +26,11 @@ async def _read(
 
 async def poll(store: Store, caller: Caller, query: EventQuery) -> EventList:
     deadline, after = time.monotonic() + query.wait, query.after
-    with store.hub.listening(caller.campaign_id) as listener:
+    with store.notifier.listening(caller.campaign_id) as listener:
         while True:
             batch = await _read(store, caller, after, query.limit, query.character_id)
             after, left = batch.last_seq, deadline - time.monotonic()
-            if batch.items or left <= 0 or store.hub.closed:
+            if batch.items or left <= 0 or store.notifier.closed:
                 break
             if not (batch.more or await listener.wait_past(batch.revision, left)):
                 break
@@ -44,12 +44,12 @@ async def follow(
     store: Store, caller: Caller, after: int | None, character_id: str | None
 ) -> AsyncGenerator[list[Event]]:
     """Batches of events, and an empty one now and then. Only the first read can be refused."""
-    with store.hub.listening(caller.campaign_id) as listener:
+    with store.notifier.listening(caller.campaign_id) as listener:
         batch = await _read(store, caller, after, _STREAM_BATCH, character_id)
         yield batch.items
         # Counted from the last thing sent, since hidden events wake a listener and send nothing.
         ping_at = time.monotonic() + _PING_SECONDS
-        while not store.hub.closed:
+        while not store.notifier.closed:
             items: list[Event] = []
             if batch.more or await listener.wait_past(batch.revision, ping_at - time.monotonic()):
                 try:

@@ -11,7 +11,7 @@ from sqlalchemy import URL, Connection
 from tensided.core.refusals import Unauthenticated
 from tensided.store import cleanup, idempotency, tokens
 from tensided.store.database import Database
-from tensided.store.hub import Hub
+from tensided.store.notifier import Notifier
 from tensided.store.transaction import Caller, Transaction
 from tensided.store.watcher import Watcher
 
@@ -23,13 +23,13 @@ _REMEMBERED_TOKENS = 20_000
 class Store:
     def __init__(self, url: URL) -> None:
         self.database = Database(url)
-        self.hub = Hub()
+        self.notifier = Notifier()
         # Only a hint of which campaign to open: every transaction checks the token afresh.
         self._campaign_of: OrderedDict[str, str] = OrderedDict()
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        watcher = Watcher(self.database, self.hub)
+        watcher = Watcher(self.database, self.notifier)
         tidying = asyncio.create_task(cleanup.keep_tidy(self.database))
         try:
             yield
@@ -51,7 +51,7 @@ class Store:
             revision = await self.database.write(
                 lambda connection: tokens.take_up(connection, campaign_id, token_hash)
             )
-            self.hub.wake({campaign_id: revision})
+            self.notifier.wake({campaign_id: revision})
         self._campaign_of[token_hash] = campaign_id
         if len(self._campaign_of) > _REMEMBERED_TOKENS:
             self._campaign_of.popitem(last=False)
@@ -82,5 +82,5 @@ class Store:
         except Unauthenticated:
             self._campaign_of.pop(caller.token_hash, None)
             raise
-        self.hub.wake({caller.campaign_id: revision})
+        self.notifier.wake({caller.campaign_id: revision})
         return answer

@@ -125,7 +125,7 @@ async def _undo(store: Store, campaign_id: str) -> None:
         await store.database.write(
             lambda connection: connection.execute(doomed.values(closed_at=cleanup.ERASING))
         )
-        if not store.hub.closed:
+        if not store.notifier.closed:
             await cleanup.erase(store.database, campaign_id)
 
 
@@ -134,7 +134,7 @@ async def import_(store: Store, upload: IO[bytes], abandoned: Callable[[], bool]
 
     def go_on() -> None:
         # If the client has gone, no one would ever hold the campaign's token.
-        if store.hub.closed or abandoned():
+        if store.notifier.closed or abandoned():
             raise Unavailable("The import was interrupted, and nothing was kept: send it again.")
 
     with TemporaryFile() as batches:

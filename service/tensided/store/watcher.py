@@ -1,4 +1,4 @@
-"""One thread per process that hears of other processes' writes and tells the hub."""
+"""One thread per process that hears of other processes' writes and tells the notifier."""
 
 import asyncio
 import threading
@@ -11,7 +11,7 @@ from sqlalchemy import Connection, bindparam, select
 from sqlalchemy.exc import DBAPIError
 
 from tensided.store.database import Database
-from tensided.store.hub import UNKNOWN, Hub
+from tensided.store.notifier import UNKNOWN, Notifier
 from tensided.store.tables import campaigns
 from tensided.store.transaction import CHANNEL
 
@@ -23,9 +23,9 @@ _REVISIONS = select(campaigns.c.id, campaigns.c.revision).where(
 
 
 class Watcher:
-    def __init__(self, database: Database, hub: Hub) -> None:
+    def __init__(self, database: Database, notifier: Notifier) -> None:
         self._database = database
-        self._hub = hub
+        self._notifier = notifier
         self._loop = asyncio.get_running_loop()
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._run, name="tensided-watch", daemon=True)
@@ -54,27 +54,27 @@ class Watcher:
                         connection.invalidate()
             except (DBAPIError, psycopg.Error):
                 if not self._stopped.wait(_RETRY_SECONDS):
-                    self._database.complain("other processes' writes cannot be heard")
+                    self._database.report_outage("other processes' writes cannot be heard")
 
     def _listen_to_postgresql(self, connection: Connection) -> None:
         driver: Any = connection.connection.driver_connection
         driver.execute(f"LISTEN {CHANNEL}")
         # Anything may have been written while no one was listening.
-        self._tell(self._hub.wake_all)
+        self._tell(self._notifier.wake_all)
         while not self._stopped.is_set():
             for notice in driver.notifies(timeout=1):
                 campaign_id, _, revision = notice.payload.partition(" ")
                 if revision.isdecimal():
-                    self._tell(self._hub.wake, {campaign_id: int(revision)})
+                    self._tell(self._notifier.wake, {campaign_id: int(revision)})
 
     def _poll_sqlite(self, connection: Connection) -> None:
         seen = None
         while not self._stopped.wait(_POLL_SECONDS):
-            if not self._hub.campaign_ids():
+            if not self._notifier.campaign_ids():
                 continue
             # This changes whenever another connection has committed.
             version = connection.exec_driver_sql("PRAGMA data_version").scalar()
             if version != seen:
-                seen, ids = version, self._hub.campaign_ids()
+                seen, ids = version, self._notifier.campaign_ids()
                 found = {row[0]: row[1] for row in connection.execute(_REVISIONS, {"ids": ids})}
-                self._tell(self._hub.wake, dict.fromkeys(ids, UNKNOWN) | found)
+                self._tell(self._notifier.wake, dict.fromkeys(ids, UNKNOWN) | found)

@@ -1,9 +1,7 @@
 """The shape of an error (RFC 9457)."""
 
-from http import HTTPStatus
 from typing import NotRequired
 
-from tensided.core.refusals import Internal, Refusal, UnreadableCommand, WrongFaceCount
 from tensided.wire.base import Shape
 
 
@@ -31,22 +29,3 @@ class Problem(Shape):
     """Where reading a command stopped, in code points from 0."""
     id: NotRequired[str]
     """Names an `internal` error in the server's log."""
-
-
-def problem(refusal: Refusal) -> Problem:
-    shown: Problem = {
-        "type": "about:blank",
-        "title": HTTPStatus(refusal.status).phrase,
-        "status": refusal.status,
-        "code": refusal.code,
-        "detail": refusal.detail,
-    }
-    if refusal.faults:
-        shown["errors"] = [{"pointer": at, "detail": detail} for at, detail in refusal.faults]
-    if isinstance(refusal, WrongFaceCount):
-        shown["faces_needed"] = refusal.needed
-    elif isinstance(refusal, UnreadableCommand):
-        shown["position"] = refusal.position
-    elif isinstance(refusal, Internal):
-        shown["id"] = refusal.error_id
-    return shown

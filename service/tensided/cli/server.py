@@ -13,7 +13,7 @@ from uvicorn.supervisors import Multiprocess
 from tensided import __version__
 from tensided.cli import storage
 from tensided.cli.connections import Connection
-from tensided.cli.failing import fail
+from tensided.cli.errors import fail
 from tensided.settings import Settings
 from tensided.store.engine import describe
 

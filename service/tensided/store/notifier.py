@@ -12,26 +12,26 @@ UNKNOWN = LAST_SEQ
 
 class Listener:
     def __init__(self) -> None:
-        self._heard = 0
-        self._bell = asyncio.Event()
+        self._latest = 0
+        self._changed = asyncio.Event()
 
-    def hear(self, revision: int) -> None:
-        if revision > self._heard:
-            self._heard = revision
-            self._bell.set()
+    def notify(self, revision: int) -> None:
+        if revision > self._latest:
+            self._latest = revision
+            self._changed.set()
 
     async def wait_past(self, revision: int, seconds: float) -> bool:
         """Waits until the campaign has moved past `revision`, and says whether it has."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                while self._heard <= revision:
-                    self._bell.clear()
-                    await self._bell.wait()
-        moved, self._heard = self._heard > revision, 0
+                while self._latest <= revision:
+                    self._changed.clear()
+                    await self._changed.wait()
+        moved, self._latest = self._latest > revision, 0
         return moved
 
 
-class Hub:
+class Notifier:
     def __init__(self) -> None:
         self.closed = False
         self._listeners: dict[str, set[Listener]] = {}
@@ -55,7 +55,7 @@ class Hub:
     def wake(self, revisions: Mapping[str, int]) -> None:
         for campaign_id, revision in revisions.items():
             for listener in self._listeners.get(campaign_id, ()):
-                listener.hear(revision)
+                listener.notify(revision)
 
     def wake_all(self) -> None:
         self.wake(dict.fromkeys(self._listeners, UNKNOWN))

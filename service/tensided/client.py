@@ -18,10 +18,10 @@ from urllib.parse import quote
 
 import httpx
 
+from tensided.wire.advantages import Advantage, DramaToken
 from tensided.wire.campaigns import Campaign, CampaignToken, Me, Member, MemberToken
 from tensided.wire.characters import Character
 from tensided.wire.events import Event
-from tensided.wire.holdings import Advantage, DramaToken
 from tensided.wire.odds import Odds
 from tensided.wire.problems import Problem
 from tensided.wire.rolls import Can, Roll, Throw

@@ -3,8 +3,7 @@ import random
 from collections import Counter
 from itertools import cycle, islice
 
-from tensided.core.dice import RandomDice, SeededDice
-from tensided.wire.referee import SERVER_DICE
+from tensided.core.dice import SERVER_DICE, RandomDice, SeededDice
 
 FACES = range(1, 11)
 

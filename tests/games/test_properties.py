@@ -7,16 +7,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tensided.wire import decoding, requests, stateless
+from tensided import stateless
+from tensided.games.totals import improve
+from tensided.wire import decoding, requests
 from tensided.wire.reading import Reader
 
 ROUTES = {
     stateless.resolve: Reader(requests.ResolveRequest),
     stateless.resolve_opposed: Reader(requests.OpposedRequest),
-    stateless.improve: Reader(requests.ImproveRequest),
+    improve.improve: Reader(requests.ImproveRequest),
     stateless.contest: Reader(requests.OddsRequest),
     stateless.opposed_contest: Reader(requests.OpposedOddsRequest),
-    stateless.improve_contest: Reader(requests.ImproveOddsRequest),
+    improve.contest: Reader(requests.ImproveOddsRequest),
 }
 
 
@@ -91,8 +93,8 @@ def test_any_roll_can_be_improved_and_a_spend_changes_only_the_dice_it_names(bod
     for number in range(data.draw(st.integers(1, 6))):
         side, spend = draw_spend(data, roll, number)
         request = {"roll": roll, "side": side, "spend": spend}
-        odds = call(stateless.improve_contest, request).odds()
-        improved = call(stateless.improve, request | {"seed": data.draw(text)})
+        odds = call(improve.contest, request).odds()
+        improved = call(improve.improve, request | {"seed": data.draw(text)})
         before, after = roll[side]["dice"], improved[side]["dice"]
 
         faces = [die["face"] for die in before]

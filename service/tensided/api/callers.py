@@ -11,7 +11,7 @@ from starlette.requests import Request
 
 from tensided.api.odds_queue import OddsQueue
 from tensided.api.rate_limits import RateLimits
-from tensided.campaign.state import EVERYONE
+from tensided.campaign.state import EVERYONE, CampaignState
 from tensided.core import limits
 from tensided.core.refusals import Invalid, Unauthenticated
 from tensided.settings import Settings
@@ -112,15 +112,19 @@ class MemberCall(Call):
         return Attempt(key, json.dumps(request, sort_keys=True))
 
     async def read(
-        self, work: Callable[Concatenate[Transaction, P], T], /, *args: P.args, **kwargs: P.kwargs
-    ) -> T:
-        return await self.services.store.read(self.caller, lambda tx: work(tx, *args, **kwargs))
-
-    async def write(
-        self, work: Callable[Concatenate[Transaction, P], T], /, *args: P.args, **kwargs: P.kwargs
+        self, work: Callable[Concatenate[CampaignState, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T:
         store = self.services.store
-        return await store.write(self.caller, lambda tx: work(tx, *args, **kwargs), self._attempt())
+        return await store.read(self.caller, lambda tx: work(tx.state, *args, **kwargs))
+
+    async def write(
+        self, work: Callable[Concatenate[CampaignState, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        return await self.transact(lambda tx: work(tx.state, *args, **kwargs))
+
+    async def transact(self, work: Callable[[Transaction], T]) -> T:
+        """A write that needs the database itself, as giving a token does."""
+        return await self.services.store.write(self.caller, work, self._attempt())
 
 
 class TokenCall(MemberCall):

@@ -7,6 +7,9 @@ from fastapi import Query
 
 from tensided.api.callers import MemberCall, SignupCall, TokenCall
 from tensided.api.routing import group, refuses
+from tensided.campaign import me, settings
+from tensided.campaign.members import changes as members
+from tensided.campaign.members import views
 from tensided.core.refusals import LimitReached, Unavailable, WrongState
 from tensided.store import campaigns, cleanup
 from tensided.wire.campaigns import (
@@ -37,25 +40,25 @@ async def create_campaign(call: SignupCall, body: NewCampaign) -> CampaignToken:
 @router.get("/me")
 async def get_me(call: MemberCall) -> Me:
     """Get the token's member and campaign."""
-    return await call.read(campaigns.me)
+    return await call.read(me.get)
 
 
 @router.get("/campaign")
 async def get_campaign(call: MemberCall) -> Campaign:
     """Get the campaign."""
-    return await call.read(campaigns.get)
+    return await call.read(settings.get)
 
 
 @router.patch("/campaign")
 async def edit_campaign(call: MemberCall, body: CampaignEdit) -> Campaign:
     """Rename the campaign or change its settings (GM)."""
-    return await call.write(campaigns.edit, body)
+    return await call.write(settings.edit, body)
 
 
 @router.delete("/campaign", status_code=204)
 async def delete_campaign(call: MemberCall, query: Annotated[Confirmation, Query()]) -> None:
     """Erase the campaign and all that is in it (GM)."""
-    await call.write(campaigns.close, query)
+    await call.transact(lambda tx: campaigns.close(tx, query))
     # It is gone for everyone already; the next round of tidying would finish this.
     with suppress(Unavailable):
         await cleanup.erase(call.services.store.database, call.caller.campaign_id)
@@ -65,27 +68,27 @@ async def delete_campaign(call: MemberCall, query: Annotated[Confirmation, Query
 @refuses(LimitReached)
 async def add_member(call: TokenCall, body: NewMember) -> MemberToken:
     """Add a member, and get their token (GM)."""
-    return await call.write(campaigns.add_member, body)
+    return await call.transact(lambda tx: campaigns.add_member(tx, body))
 
 
 @router.get("/members")
 async def list_members(call: MemberCall, query: Annotated[MemberQuery, Query()]) -> MemberList:
     """List the members."""
-    return await call.read(campaigns.list_members, query)
+    return await call.read(views.search, query)
 
 
 @router.patch("/members/{id}")
 @refuses(WrongState)
 async def edit_member(call: MemberCall, id: str, body: MemberEdit) -> Member:
     """Change a member's name, role or external id (GM)."""
-    return await call.write(campaigns.edit_member, id, body)
+    return await call.write(members.edit, id, body)
 
 
 @router.delete("/members/{id}", status_code=204)
 @refuses(WrongState)
 async def remove_member(call: MemberCall, id: str) -> None:
     """Remove a member, whose characters become unowned (GM)."""
-    await call.write(campaigns.remove_member, id)
+    await call.write(members.remove, id)
 
 
 @router.post("/members/{id}/token")
@@ -94,4 +97,4 @@ async def replace_token(call: TokenCall, id: str) -> MemberToken:
 
     The old one dies with its streams: at once, or, for one's own, when the new one is first used.
     """
-    return await call.write(campaigns.replace_token, id)
+    return await call.transact(lambda tx: campaigns.replace_token(tx, id))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tensided.wire import stateless
+from tensided import stateless
 from tensided.wire.requests import ResolveRequest
 
 _HITS_POOL = {

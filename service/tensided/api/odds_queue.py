@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pydantic_core import to_json
 from starlette.responses import Response
 
+from tensided.campaign.rolls.odds import Contest
 from tensided.core.refusals import Unavailable
-from tensided.wire.referee import Contest
 
 _DICE_AT_ONCE = 40
 _QUEUE = 64

@@ -7,10 +7,12 @@ from starlette.responses import Response
 
 from tensided.api.callers import MemberCall
 from tensided.api.routing import group, refuses
-from tensided.campaign import rulings, setbacks, spends
-from tensided.campaign.rolls import throw
+from tensided.api.showing import shown
+from tensided.campaign.rolls import access, commands, creation, previews, rulings, throws, views
+from tensided.campaign.rolls.views import show_roll
 from tensided.core.refusals import AgainstRules, LimitReached, NotEnough, StaleVersion, WrongState
-from tensided.store import roll_lists, rolls
+from tensided.games.hits import setbacks
+from tensided.games.totals import spending
 from tensided.wire.base import Versioned
 from tensided.wire.odds import Odds
 from tensided.wire.roll_requests import (
@@ -36,40 +38,40 @@ _CHANGING = (StaleVersion, WrongState)
 @refuses(*_PAYING)
 async def create_roll(call: MemberCall, body: NewRoll) -> Roll:
     """Roll from a sheet, or call for a roll."""
-    return await call.write(rolls.create, body)
+    return await call.write(shown(creation.create, show_roll), body)
 
 
 @router.post("/rolls/command", status_code=201)
 @refuses(AgainstRules, WrongState)
 async def roll_command(call: MemberCall, body: NewCommandRoll) -> Roll:
     """Roll and store what someone typed in chat."""
-    return await call.write(rolls.create_from_command, body)
+    return await call.write(shown(commands.roll, show_roll), body)
 
 
 @router.post("/rolls/preview", response_model=Odds)
 @refuses(*_PAYING)
 async def preview_roll(call: MemberCall, body: NewRoll) -> Response:
     """Get the odds of a roll without making it."""
-    return await call.services.odds_queue.answer(await call.read(rolls.preview, body))
+    return await call.services.odds_queue.answer(await call.read(previews.of_roll, body))
 
 
 @router.get("/rolls")
 async def list_rolls(call: MemberCall, query: Annotated[RollQuery, Query()]) -> RollList:
     """List rolls, newest first."""
-    return await call.read(roll_lists.search, query)
+    return await call.read(views.search, query)
 
 
 @router.get("/rolls/{id}")
 async def get_roll(call: MemberCall, id: str) -> Roll:
     """Get a roll."""
-    return await call.read(rolls.get, id)
+    return await call.read(shown(access.find_roll, show_roll), id)
 
 
 @router.patch("/rolls/{id}")
 @refuses(*_CHANGING, AgainstRules)
 async def correct_roll(call: MemberCall, id: str, body: RollEdit) -> Roll:
     """Correct a roll, or give its Difficulty late (GM)."""
-    return await call.write(rolls.change, rulings.correct, id, body)
+    return await call.write(shown(rulings.correct, show_roll), id, body)
 
 
 @router.post("/rolls/{id}/preview", response_model=Odds)
@@ -80,53 +82,53 @@ async def preview_throw(call: MemberCall, id: str, body: ThrowRequest) -> Respon
     The chances are those of the roll's outcomes, which are the actor's: an opponent wins on
     `failure`.
     """
-    return await call.services.odds_queue.answer(await call.read(rolls.preview_throw, id, body))
+    return await call.services.odds_queue.answer(await call.read(previews.of_throw, id, body))
 
 
 @router.post("/rolls/{id}/throws")
 @refuses(*_PAYING, StaleVersion)
 async def throw_side(call: MemberCall, id: str, body: ThrowRequest) -> Roll:
     """Throw for a waiting side (its controller)."""
-    return await call.write(rolls.change, throw, id, body)
+    return await call.write(shown(throws.throw, show_roll), id, body)
 
 
 @router.post("/rolls/{id}/spends")
 @refuses(*_PAYING, StaleVersion)
 async def spend(call: MemberCall, id: str, body: SpendRequest) -> Roll:
     """Spend on an open roll, in `totals` (the side's controller)."""
-    return await call.write(rolls.change, spends.spend, id, body)
+    return await call.write(shown(spending.spend, show_roll), id, body)
 
 
 @router.post("/rolls/{id}/setback")
 @refuses(*_CHANGING, AgainstRules)
 async def answer_setback(call: MemberCall, id: str, body: SetbackRequest) -> Roll:
     """Answer a Setback, in `hits` (GM)."""
-    return await call.write(rolls.change, setbacks.answer, id, body)
+    return await call.write(shown(setbacks.answer, show_roll), id, body)
 
 
 @router.post("/rolls/{id}/cost")
 @refuses(*_CHANGING, AgainstRules)
 async def choose_cost(call: MemberCall, id: str, body: CostRequest) -> Roll:
     """Accept or decline a Setback's cost, in `hits` (the side's controller)."""
-    return await call.write(rolls.change, setbacks.choose_cost, id, body)
+    return await call.write(shown(setbacks.choose_cost, show_roll), id, body)
 
 
 @router.post("/rolls/{id}/settle")
 @refuses(*_CHANGING)
 async def settle_roll(call: MemberCall, id: str, body: Versioned) -> Roll:
     """End the spending and apply the effect (GM)."""
-    return await call.write(rolls.change, rulings.settle, id, body)
+    return await call.write(shown(rulings.settle, show_roll), id, body)
 
 
 @router.post("/rolls/{id}/reopen")
 @refuses(*_CHANGING)
 async def reopen_roll(call: MemberCall, id: str, body: Versioned) -> Roll:
     """Take a settled roll's effect back, in `totals` (GM)."""
-    return await call.write(rolls.change, rulings.reopen, id, body)
+    return await call.write(shown(rulings.reopen, show_roll), id, body)
 
 
 @router.post("/rolls/{id}/void")
 @refuses(*_CHANGING)
 async def void_roll(call: MemberCall, id: str, body: Versioned) -> Roll:
     """Undo a roll, and return all that it cost (GM)."""
-    return await call.write(rolls.void, id, body)
+    return await call.write(shown(rulings.void, show_roll), id, body)

@@ -2,13 +2,15 @@
 
 from starlette.responses import Response
 
+from tensided import stateless
 from tensided.api.callers import Call, ProbeCall
 from tensided.api.routing import group, refuses
 from tensided.core import names
 from tensided.core.refusals import AgainstRules, LimitReached, NotFound, Unavailable
-from tensided.wire import stateless
+from tensided.games.registry import GAMES
+from tensided.games.totals import improve as improving
 from tensided.wire.base import Shape
-from tensided.wire.guides import GUIDES, GameGuide, GameList
+from tensided.wire.guides import GameGuide, GameList
 from tensided.wire.odds import Odds
 from tensided.wire.requests import (
     CommandRequest,
@@ -50,7 +52,7 @@ async def improve(body: ImproveRequest) -> Roll:
 
     This route keeps no count and trusts its caller. A table that needs proof uses stored rolls.
     """
-    return stateless.improve(body)
+    return improving.improve(body)
 
 
 @router.post("/resolve/command")
@@ -78,22 +80,22 @@ async def odds_opposed(call: Call, body: OpposedOddsRequest) -> Response:
 @refuses(AgainstRules, LimitReached, Unavailable)
 async def odds_improve(call: Call, body: ImproveOddsRequest) -> Response:
     """Get the actor's exact odds after a spend by either side."""
-    return await call.services.odds_queue.answer(stateless.improve_contest(body))
+    return await call.services.odds_queue.answer(improving.contest(body))
 
 
 @router.get("/games")
 async def list_games() -> GameList:
     """List both games' names and ranges."""
-    return {"items": list(GUIDES.values())}
+    return {"items": [game.guide for game in GAMES.values()]}
 
 
 @router.get("/games/{game}")
 @refuses(NotFound)
 async def get_game(game: str) -> GameGuide:
     """Get one game's names and ranges."""
-    if (guide := GUIDES.get(names.key(game))) is None:
-        raise NotFound(f"The games are {' and '.join(GUIDES)}, not {names.quoted(game)}.")
-    return guide
+    if (found := GAMES.get(names.key(game))) is None:
+        raise NotFound(f"The games are {' and '.join(GAMES)}, not {names.quoted(game)}.")
+    return found.guide
 
 
 @router.get("/health")

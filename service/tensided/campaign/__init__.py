@@ -1,1 +1,1 @@
-"""A campaign's life, who may do what, and who may see what: state in, changes and events out."""
+"""Pure play: a campaign's state goes in, and changes and events come out. It names no game."""

@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from tensided.core.refusals import StaleVersion
+from tensided.wire.base import Versioned
+
 
 def cleared(values: dict[str, Any], *clearable: str) -> dict[str, Any]:
     """An edit in which `""` has become "none" for the `clearable` fields."""
@@ -24,3 +27,10 @@ def assign(record: object, values: dict[str, Any]) -> list[str]:
     for name in changed:
         setattr(record, name, values[name])
     return changed
+
+
+def check_version(current: int, body: Versioned) -> None:
+    if body.version not in (None, current):
+        raise StaleVersion(
+            f"It is now at version {current}, not {body.version}: read it again.", "/version"
+        )

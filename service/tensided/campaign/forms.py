@@ -18,12 +18,18 @@ def allowed(check: Callable[..., object], *arguments: object) -> bool:
 
 
 def entry(
-    action: str, label: str, path: str, body: dict[str, Any], fields: Iterable[FormField] = ()
+    action: str,
+    label: str,
+    path: str,
+    body: dict[str, Any],
+    fields: Iterable[FormField] = (),
+    *,
+    method: str = "POST",
 ) -> Can:
     can: Can = {
         "action": action,
         "label": names.one_line(label),
-        "method": "PATCH" if action == "correct" else "POST",
+        "method": method,
         "path": path,
         "body": body,
         "fields": [field for field in fields if field.get("options") != []],

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from tensided.games.registry import GAMES
 from tensided.wire.odds import Odds, SideOdds
 
 _ROWS = 30
@@ -55,7 +56,7 @@ def _bars(who: str, side: SideOdds, unit: str, block: str) -> Iterator[str]:
 
 
 def draw(odds: Odds, block: str) -> str:
-    unit = "Hits" if odds["game"] == "hits" else "Total"
+    unit = GAMES[odds["game"]].dice.score_label
     parts = [_chances(odds), _bars("Actor", odds["actor"], unit, block)]
     if "opponent" in odds:
         parts.append(_bars("Opponent", odds["opponent"], unit, block))

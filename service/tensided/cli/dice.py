@@ -5,11 +5,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from tensided import stateless
 from tensided.api.problems import problem
 from tensided.cli import chart
 from tensided.cli.errors import fail
 from tensided.core.refusals import Refusal
-from tensided.wire import decoding, stateless
+from tensided.wire import decoding
 from tensided.wire.reading import Reader
 from tensided.wire.requests import CommandRequest
 

@@ -1,1 +1,1 @@
-"""The two games, their dice and their odds: pure functions over frozen values."""
+"""Dice, chances, names, limits, refusals and the command grammar, on the standard library alone."""

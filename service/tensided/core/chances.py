@@ -1,5 +1,6 @@
 """Exact chances. Outcomes are counted in integers and divided last."""
 
+import math
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -10,6 +11,8 @@ class Prospect(NamedTuple):
 
     dice: int
     fixed: int
+    # If not 0, there is one more die, and it counts as this face when it falls lower.
+    floor: int = 0
 
 
 class Distribution(NamedTuple):
@@ -36,3 +39,30 @@ class Distribution(NamedTuple):
 
     def ways_to_reach(self, score: int) -> int:
         return self.ways_between(score, self.scores.stop)
+
+    def negated(self) -> "Distribution":
+        return Distribution(-self.scores[-1], self.ways[::-1], self.total)
+
+    def plus(self, other: "Distribution") -> "Distribution":
+        """The sum of two scores. Its work is the product of their lengths, so keep one short."""
+        ways = [0] * (len(self.ways) + len(other.ways) - 1)
+        for shift, weight in enumerate(other.ways):
+            for place, count in enumerate(self.ways, shift):
+                ways[place] += count * weight
+        return Distribution(self.lowest + other.lowest, ways, self.total * other.total)
+
+
+def certain(score: int) -> Distribution:
+    return Distribution(score, [1], 1)
+
+
+def highest(distributions: Sequence[Distribution]) -> Distribution:
+    """The highest of several independent scores."""
+    lowest = max(each.lowest for each in distributions)
+    length = max(each.scores.stop for each in distributions) - lowest
+    at_most = [1] * length
+    for each in distributions:
+        own = list(accumulate(each.ways))[lowest - each.lowest :]
+        at_most = list(map(int.__mul__, at_most, own + [each.total] * (length - len(own))))
+    ways = list(map(int.__sub__, at_most, [0, *at_most]))
+    return Distribution(lowest, ways, math.prod(each.total for each in distributions))

@@ -1,8 +1,10 @@
-"""Where dice come from (a pool's sources), and where their faces come from."""
+"""Where faces come from: the server, a seed, or real dice."""
 
 import hashlib
+import os
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol
+from itertools import islice
+from typing import Protocol
 
 from tensided.core.refusals import WrongFaceCount
 
@@ -13,15 +15,6 @@ _FACE_OF_BYTE = bytes(byte % 10 + 1 for byte in range(256))
 # 256 is no multiple of 10: keeping these would favour the faces 1 to 6.
 _SKIPPED = bytes(range(250, 256))
 _SPARE_BYTES = 8
-
-
-class Source(NamedTuple):
-    """One thing that adds to a pool."""
-
-    kind: str
-    name: str | None
-    dice: int
-    flat: int = 0
 
 
 class Dice(Protocol):
@@ -73,6 +66,23 @@ class EnteredDice:
         if count != len(self._faces):
             raise WrongFaceCount(count, len(self._faces))
         return self._faces
+
+
+SERVER_DICE = RandomDice(os.urandom)
+
+
+def seeded_or_random(seed: str | None, step: int = 0) -> Dice:
+    return SERVER_DICE if seed is None else SeededDice(seed, step)
+
+
+def entered_or(faces: Sequence[int] | None, otherwise: Dice) -> Dice:
+    return otherwise if faces is None else EnteredDice(faces)
+
+
+def share_faces(faces: Sequence[int], counts: Sequence[int]) -> list[list[int]]:
+    """Deals one list of entered faces out to several sides, in order."""
+    entered = iter(EnteredDice(faces).draw(sum(counts)))
+    return [list(islice(entered, count)) for count in counts]
 
 
 def least_trusted(first: str, second: str) -> str:

@@ -3,10 +3,10 @@
 import asyncio
 import time
 from collections.abc import AsyncGenerator
-from functools import partial
+from typing import NamedTuple
 
+from tensided.campaign.log import reading
 from tensided.core.refusals import Refusal, Unavailable
-from tensided.store import events
 from tensided.store.store import Store
 from tensided.store.transaction import Caller
 from tensided.wire.events import Event, EventList, EventQuery
@@ -17,11 +17,19 @@ _RETRY_SECONDS = 1
 _STREAM_BATCH = 100
 
 
+class _Batch(NamedTuple):
+    items: list[Event]
+    last_seq: int
+    more: bool
+    revision: int
+
+
 async def _read(
     store: Store, caller: Caller, after: int | None, limit: int, character_id: str | None
-) -> events.Batch:
-    work = partial(events.read, after=after, limit=limit, character_id=character_id)
-    return await store.read(caller, work)
+) -> _Batch:
+    return await store.read(
+        caller, lambda tx: _Batch(*reading.read(tx.state, after, limit, character_id), tx.revision)
+    )
 
 
 async def poll(store: Store, caller: Caller, query: EventQuery) -> EventList:

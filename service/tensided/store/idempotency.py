@@ -27,7 +27,7 @@ class Attempt(NamedTuple):
 
 
 def once(tx: Transaction, attempt: Attempt, work: Callable[[Transaction], T]) -> T:
-    answer_id = hashed(f"{tx.table.viewer_id} {attempt.key}")
+    answer_id = hashed(f"{tx.state.viewer_id} {attempt.key}")
     request_hash, now = hashed(attempt.request), int(time.time())
     if first := tx.connection.execute(_FIND, {"id": answer_id}).first():
         if first.given_at <= now - KEPT_SECONDS:
@@ -39,7 +39,7 @@ def once(tx: Transaction, attempt: Attempt, work: Callable[[Transaction], T]) ->
                 "This Idempotency-Key was used for a different request: send a new key."
             )
     answer = work(tx)
-    row = {"id": answer_id, "campaign_id": tx.table.campaign.id, "request_hash": request_hash}
+    row = {"id": answer_id, "campaign_id": tx.state.campaign.id, "request_hash": request_hash}
     tx.connection.execute(_KEEP, {**row, "answer": answer, "given_at": now})
     return answer
 

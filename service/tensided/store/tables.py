@@ -1,7 +1,7 @@
-"""The schema. Each table's columns are the fields of a record in `tensided.campaign.records`.
+"""The schema. Each table's columns are the fields of a record in `tensided.campaign`.
 
 Statements are built on the SQLAlchemy tables below rather than run through ORM sessions, so a
-change is saved exactly when the table layer says that it made one.
+change is saved exactly when play says that it made one.
 """
 
 from typing import Any

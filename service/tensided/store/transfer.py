@@ -14,14 +14,16 @@ from typing import IO, Any
 
 from sqlalchemy import Connection, bindparam, insert, update
 
-from tensided.campaign import archive
-from tensided.campaign.records import KINDS
+from tensided.campaign.transfer import export as export_format
+from tensided.campaign.transfer.importing import LONGEST_LINE, Import
 from tensided.core.refusals import BadJson, Unavailable
+from tensided.games.registry import GAMES
 from tensided.store import cleanup, tables
-from tensided.store.campaigns import welcome
+from tensided.store.campaigns import first_token
 from tensided.store.database import Database
+from tensided.store.rows import FIELDS, in_campaign, row_of
 from tensided.store.store import Store
-from tensided.store.transaction import FIELDS, Caller, Transaction, in_campaign
+from tensided.store.transaction import Caller, Transaction
 from tensided.wire.campaigns import CampaignToken
 
 _BATCH_ROWS = 250
@@ -30,15 +32,15 @@ _BATCH_BYTES = 1024 * 1024
 
 def _rows(tx: Transaction) -> Iterator[tuple[str, dict[str, Any]]]:
     """Every row, read a batch at a time. PostgreSQL would otherwise send a table whole."""
-    for kind in (*KINDS, "event"):
+    for kind in (*tx.state.kinds, "event"):
         columns = tables.of_kind(kind).c
         order = columns.seq if kind == "event" else columns.position
         statement = in_campaign(kind).where(order > bindparam("after")).order_by(order)
-        after = 0
-        while rows := tx.execute(statement.limit(_BATCH_ROWS), after=after).all():
+        values = {"campaign": tx.state.campaign.id, "after": 0}
+        while rows := tx.connection.execute(statement.limit(_BATCH_ROWS), values).all():
             for row in rows:
                 fields = dict(zip(FIELDS[kind], row, strict=True))
-                after = fields[order.name]
+                values["after"] = fields[order.name]
                 yield kind, fields
 
 
@@ -47,8 +49,8 @@ async def export(database: Database, caller: Caller, file: IO[bytes]) -> None:
 
     def snapshot(connection: Connection) -> None:
         tx = Transaction.open(connection, caller, write=False)
-        tx.table.require_gm("export the campaign")
-        file.writelines(archive.write(tx.table.campaign, _rows(tx)))
+        tx.state.require_gm("export the campaign")
+        file.writelines(export_format.lines(tx.state.campaign, _rows(tx)))
 
     await database.read_at_length(snapshot)
 
@@ -60,19 +62,21 @@ def _lines(file: IO[bytes]) -> Iterator[str]:
     # A byte that is not text becomes half a surrogate pair, which is refused with its line.
     text = io.TextIOWrapper(file, encoding, errors="surrogateescape")
     try:
-        yield from iter(partial(text.readline, archive.LONGEST_LINE + 1), "")
+        yield from iter(partial(text.readline, LONGEST_LINE + 1), "")
     except UnicodeDecodeError:
         raise BadJson("The export is not text: send UTF-8 or UTF-16.") from None
 
 
-def _check(upload: IO[bytes], batches: IO[bytes], go_on: Callable[[], None]) -> archive.Import:
+def _check(upload: IO[bytes], batches: IO[bytes], go_on: Callable[[], None]) -> Import:
     """Checks the whole upload, leaving its rows in `batches`, ready to be written."""
-    incoming = archive.Import(secrets.token_bytes(32))
+    incoming = Import(GAMES, secrets.token_bytes(32))
     # A batch may hold several kinds, or a file that mixes them would be written a row at a time.
     batch: dict[str, list[dict[str, Any]]] = {}
     start = 0
     for count, (kind, record) in enumerate(incoming.records(_lines(upload)), 1):
-        batch.setdefault(kind, []).append(vars(record) | {"campaign_id": incoming.campaign.id})
+        batch.setdefault(kind, []).append(
+            row_of(incoming.game, kind, record) | {"campaign_id": incoming.campaign.id}
+        )
         if count % _BATCH_ROWS == 0 or upload.tell() - start > _BATCH_BYTES:
             go_on()
             pickle.dump(batch, batches)
@@ -91,7 +95,7 @@ def _set_closed_at(connection: Connection, campaign_id: str, closed_at: int | No
 
 
 async def _write(
-    database: Database, incoming: archive.Import, batches: IO[bytes], go_on: Callable[[], None]
+    database: Database, incoming: Import, batches: IO[bytes], go_on: Callable[[], None]
 ) -> CampaignToken:
     campaign = incoming.campaign
 
@@ -106,7 +110,7 @@ async def _write(
 
     def reveal(connection: Connection) -> CampaignToken:
         _set_closed_at(connection, campaign.id, None)
-        return welcome(connection, campaign, incoming.first_gm)
+        return first_token(connection, campaign, incoming.first_gm)
 
     size = batches.tell()
     batches.seek(0)

@@ -1,1 +1,1 @@
-"""The wire shapes, and their translation to and from the rules."""
+"""The shapes of requests and answers, and the lenient reading of requests."""

@@ -5,7 +5,8 @@ from typing import Annotated, Any, NotRequired
 from pydantic import AfterValidator, Field
 from pydantic_core import to_json
 
-from tensided.core import hits, limits, totals
+from tensided.core import limits
+from tensided.wire import hits, totals
 from tensided.wire.base import (
     HITS,
     TOTALS,

@@ -80,7 +80,8 @@ def _check(value: Any, path: Path, keep_nulls: bool) -> None:
 
 def _cause(error: json.JSONDecodeError) -> str:
     before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :].strip()
-    if not rest or error.msg.startswith("Unterminated"):
+    ends_in_word = any(word.startswith(rest) for word in ("true", "false", "null", "-", "."))
+    if ends_in_word or error.msg.startswith("Unterminated"):
         return "it is cut short"
     if before.endswith(",") and rest.startswith(("}", "]")):
         return "remove the trailing comma"

@@ -1,10 +1,9 @@
 """The shape of exact odds."""
 
-from typing import Annotated, NamedTuple, NotRequired
+from typing import Annotated, NotRequired
 
-from tensided.core.chances import Distribution, Prospect
 from tensided.wire.base import HITS, TOTALS, Shape
-from tensided.wire.rolls import CountedPool, Throw
+from tensided.wire.rolls import CountedPool
 
 
 class ScoreChance(Shape):
@@ -41,29 +40,3 @@ class Odds(Shape):
     additional_successes: NotRequired[Annotated[list[float], TOTALS]]
     """Entry k is the chance of succeeding with exactly k."""
     with_spend: NotRequired[Annotated[WithSpend, TOTALS]]
-
-
-class Contender(NamedTuple):
-    """A side whose odds are asked for."""
-
-    pool: CountedPool
-    prospect: Prospect
-    # With-spend odds look ahead to a first throw, so they are not for a side that has made it.
-    thrown: bool = False
-
-    @classmethod
-    def of(cls, throw: Throw) -> "Contender":
-        return cls(throw["pool"], Prospect(0, throw["score"]), thrown=True)
-
-
-def side_odds(pool: CountedPool, scores: Distribution) -> SideOdds:
-    total = scores.total
-    rows = zip(scores.scores, scores.ways, scores.ways_at_least(), strict=True)
-    return {
-        "pool": pool,
-        "mean": scores.mean,
-        "distribution": [
-            {"score": score, "chance": ways / total, "at_least": at_least / total}
-            for score, ways, at_least in rows
-        ],
-    }

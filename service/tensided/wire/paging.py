@@ -1,6 +1,6 @@
 """What every list is asked with."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
@@ -23,12 +23,3 @@ class PageQuery(Body):
     limit: Limit = 50
     cursor: Annotated[Id, AfterValidator(_cursor)] | None = None
     """The `next` of the page before."""
-
-    def cut(self, records: list[Any]) -> tuple[list[Any], str | None]:
-        """A page, and the cursor of the next, from records fetched one past the limit."""
-        page = records[: self.limit]
-        return page, str(page[-1].position) if len(records) > self.limit else None
-
-
-def listed(items: list[Any], cursor: str | None) -> Any:
-    return {"items": items} if cursor is None else {"items": items, "next": cursor}

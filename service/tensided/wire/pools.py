@@ -4,7 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from tensided.core import hits, limits, totals
+from tensided.core import limits
+from tensided.wire import hits, totals
 from tensided.wire.base import (
     FEW,
     HITS,

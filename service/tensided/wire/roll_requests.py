@@ -1,10 +1,11 @@
 """The bodies of the routes that make and change a stored roll."""
 
-from typing import Annotated, NotRequired
+from typing import Annotated, NamedTuple, NotRequired
 
 from pydantic import BeforeValidator, Field
 
-from tensided.core import hits, limits, totals
+from tensided.core import limits
+from tensided.wire import hits, totals
 from tensided.wire.base import (
     FEW,
     HITS,
@@ -113,10 +114,24 @@ class _Terms(Staging):
     advantage: Annotated[AdvantagePlan | None, TOTALS] = None
 
 
+class GivenSide(NamedTuple):
+    role: str
+    place: int
+    # Where in the request it lies.
+    pointer: str
+    side: RollSide
+
+
 class NewRoll(_Terms):
     actor: RollSide
     opponent: RollSide | None = None
     intent: Annotated[Intent | None, TOTALS] = None
+
+    def sides(self) -> list[GivenSide]:
+        found = [GivenSide("actor", 0, "/actor", self.actor)]
+        if self.opponent is not None:
+            found.append(GivenSide("opponent", 0, "/opponent", self.opponent))
+        return found
 
 
 class NewCommandRoll(Staging):

@@ -4,7 +4,8 @@ from typing import Annotated, Any, NotRequired
 
 from pydantic import model_validator
 
-from tensided.core import limits, names, totals
+from tensided.core import limits, names
+from tensided.wire import totals
 from tensided.wire.base import (
     FEW,
     HITS,

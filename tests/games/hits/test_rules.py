@@ -2,7 +2,7 @@ from itertools import product
 
 import pytest
 
-from tensided.wire import stateless
+from tensided import stateless
 from tensided.wire.requests import ResolveRequest
 
 ATTRIBUTES = ("body", "reflex", "mind", "will")

@@ -1,0 +1,55 @@
+"""Who may see, and who controls, a character. What may not be seen is `not_found`."""
+
+from tensided.campaign.characters.records import CharacterRecord
+from tensided.campaign.state import CampaignState
+from tensided.campaign.storage import SeenThrough
+from tensided.core.refusals import Forbidden, NotFound
+
+# The visibilities at which other players see a character's sheet, and at which its name.
+_SHEET_SHOWN = ("table",)
+_NAME_SHOWN = ("table", "name")
+
+
+def controls(state: CampaignState, character: CharacterRecord) -> bool:
+    return character.owner_id == state.viewer_id or state.is_gm
+
+
+def knows_of(state: CampaignState, character: CharacterRecord) -> bool:
+    return character.visibility in _NAME_SHOWN or controls(state, character)
+
+
+def sees_sheet(state: CampaignState, character: CharacterRecord) -> bool:
+    return character.visibility in _SHEET_SHOWN or controls(state, character)
+
+
+def sees_sheet_of(state: CampaignState, character_id: str | None) -> bool:
+    """Also true where there is no character, and so no sheet to keep secret."""
+    return character_id is None or sees_sheet(state, state.characters[character_id])
+
+
+def with_name_seen(field: str) -> SeenThrough:
+    """`knows_of`, for a search."""
+    return SeenThrough(field, _NAME_SHOWN)
+
+
+def with_sheet_seen(field: str) -> SeenThrough:
+    """`sees_sheet_of`, for a search."""
+    return SeenThrough(field, _SHEET_SHOWN)
+
+
+def find_character(
+    state: CampaignState, character_id: str, pointer: str | None = None
+) -> CharacterRecord:
+    found = state.get(CharacterRecord, character_id)
+    if found is None or not knows_of(state, found):
+        raise NotFound("This campaign has no character with that id.", pointer)
+    return found
+
+
+def find_controlled(
+    state: CampaignState, character_id: str, pointer: str | None = None
+) -> CharacterRecord:
+    found = find_character(state, character_id, pointer)
+    if not controls(state, found):
+        raise Forbidden("Only this character's owner or a GM may do that.", pointer)
+    return found

@@ -1,0 +1,128 @@
+"""Creating, editing and archiving characters."""
+
+from typing import Any
+
+from pydantic_core import to_json
+
+from tensided.campaign.characters import counters, sheets
+from tensided.campaign.characters.access import find_controlled
+from tensided.campaign.characters.records import CharacterRecord
+from tensided.campaign.edits import assign, check_version, cleared, differences
+from tensided.campaign.log.hiding import announcing_hidden
+from tensided.campaign.members.views import find_member
+from tensided.campaign.records import Record
+from tensided.campaign.state import CampaignState
+from tensided.core import limits
+from tensided.core.refusals import Forbidden, LimitReached, TooLarge, within
+from tensided.wire.base import Versioned
+from tensided.wire.characters import CharacterEdit, CharacterFields, NewCharacter
+
+_GM_ONLY = ("owner_id", "kind", "visibility")
+_EDITABLE = ("name", "archived", "external_id", "notes", "metadata", *_GM_ONLY)
+
+
+def may_edit_sheets(state: CampaignState) -> bool:
+    return state.is_gm or state.campaign.settings.players_edit_sheets
+
+
+def check_size(character: CharacterRecord) -> None:
+    if len(to_json(character)) > limits.CHARACTER_BYTES:
+        raise TooLarge(
+            f"A character may take {limits.CHARACTER_BYTES // 1024} KiB at most: "
+            "shorten its notes, metadata or lists."
+        )
+
+
+def check_room(state: CampaignState, more: int = 1) -> None:
+    """Refuses to take the campaign past its limit of unarchived characters."""
+    if state.storage.count(CharacterRecord.KIND, {"archived": False}) + more > limits.CHARACTERS:
+        raise LimitReached(
+            f"A campaign has {limits.CHARACTERS:,} characters at most: archive one first."
+        )
+
+
+def _sheet(state: CampaignState, character: CharacterRecord, body: CharacterFields) -> Any:
+    sheet = dict(character.sheet)
+    if body.sheet is not None:
+        with within("/sheet"):
+            sheet = sheets.edited(state.game, sheet, body.sheet)
+    state.game.sheets.complete(state, character, body.kind or character.kind, sheet)
+    if sheet != character.sheet and not may_edit_sheets(state):
+        raise Forbidden("In this campaign only a GM may edit sheets.", "/sheet")
+    return sheet
+
+
+def _values(
+    state: CampaignState, character: CharacterRecord, body: CharacterFields
+) -> dict[str, Any]:
+    """The fields as `body` would have them, if the caller may."""
+    given = {name: value for name, value in body.given().items() if name in _EDITABLE}
+    values = cleared(given, "owner_id", "external_id")
+    for name in differences(character, values):
+        if name in _GM_ONLY and not state.is_gm:
+            raise Forbidden(f"Only a GM may set `{name}`.", f"/{name}")
+    if body.owner_id:
+        find_member(state, body.owner_id, "/owner_id")
+    return values | {"sheet": _sheet(state, character, body)}
+
+
+def create(state: CampaignState, body: NewCharacter) -> CharacterRecord:
+    character = CharacterRecord(
+        id=state.new_id(),
+        position=state.next_seq,
+        name=body.name,
+        kind="hero",
+        owner_id=None if state.is_gm else state.viewer_id,
+        visibility="table" if body.kind in (None, "hero") else "name",
+        sheet=sheets.blank(state.game),
+        counters=dict.fromkeys(state.game.sheets.counters, 0),
+    )
+    assign(character, _values(state, character, body))
+    starting = {}
+    if body.counters is not None:
+        with within("/counters"):
+            body.counters.check_game(state.game.name)
+        starting = body.counters.given()
+    if any(starting.values()) and not state.is_gm:
+        raise Forbidden("Only a GM may give starting counters.", "/counters")
+    check_size(character)
+    check_room(state)
+    state.add(character)
+    state.log("character.created", character_id=character.id)
+    for counter, value in starting.items():
+        counters.move(state, character, counter, value, {"reason": "starting value"})
+    return character
+
+
+def revise(state: CampaignState, character: CharacterRecord, values: dict[str, Any]) -> None:
+    """Makes an edit that has been allowed. If anything changes, that is a new version."""
+    if changed := assign(character, values):
+        character.version += 1
+        state.mark_changed(character)
+        state.log("character.changed", {"changed": changed}, character_id=character.id)
+
+
+def _seen_with(state: CampaignState, character: CharacterRecord) -> list[Record]:
+    """All that a player may lose sight of when the character's owner or visibility changes."""
+    kinds = state.kinds.values()
+    others = [each for kind in kinds for each in kind.seen_with_character(state, character.id)]
+    return [character, *others]
+
+
+def edit(state: CampaignState, character_id: str, body: CharacterEdit) -> CharacterRecord:
+    character = find_controlled(state, character_id)
+    check_version(character.version, body)
+    values = _values(state, character, body)
+    if character.archived and body.archived is False:
+        check_room(state)
+    may_hide = {"owner_id", "visibility"} & set(differences(character, values))
+    with announcing_hidden(state, _seen_with(state, character) if may_hide else []):
+        revise(state, character, values)
+    check_size(character)
+    return character
+
+
+def archive(state: CampaignState, character_id: str, query: Versioned) -> None:
+    character = find_controlled(state, character_id)
+    check_version(character.version, query)
+    revise(state, character, {"archived": True})

@@ -1,0 +1,54 @@
+"""The events of characters and counters, as the viewer may see them."""
+
+from tensided.campaign.characters.access import knows_of, sees_sheet
+from tensided.campaign.log.records import EventRecord, shown_event
+from tensided.campaign.records import EventKind
+from tensided.campaign.state import CampaignState
+from tensided.core import names
+from tensided.wire.events import Event
+
+# What a player who knows only a character's name can notice.
+_SEEN_WITH_NAME = ("name", "kind", "visibility", "archived")
+
+
+def _show_creation(state: CampaignState, event: EventRecord) -> Event | None:
+    character = state.characters[event.character_id or ""]
+    if not knows_of(state, character):
+        return None
+    return shown_event(event, f"{character.name} joined the story", character_id=character.id)
+
+
+def _show_change(state: CampaignState, event: EventRecord) -> Event | None:
+    character, changed = state.characters[event.character_id or ""], event.detail["changed"]
+    if not sees_sheet(state, character):
+        changed = [name for name in changed if name in _SEEN_WITH_NAME]
+    if not (changed and knows_of(state, character)):
+        return None
+    text = f"{character.name} changed: {', '.join(changed)}"
+    return shown_event(event, text, character_id=character.id, changed=changed)
+
+
+def _show_counter(state: CampaignState, event: EventRecord) -> Event | None:
+    character, detail = state.characters[event.character_id or ""], event.detail
+    if not sees_sheet(state, character):
+        return None
+    roll_id, reason = detail.get("cause_id"), detail.get("reason")
+    if roll_id and not state.sees("roll", roll_id):
+        roll_id, reason = None, "a hidden roll"
+    text = f"{character.name}: {names.title(detail['counter'])} {detail['delta']:+}"
+    return shown_event(
+        event,
+        f"{text} ({reason})" if reason else text,
+        character_id=character.id,
+        counter=detail["counter"],
+        delta=detail["delta"],
+        reason=reason,
+        roll_id=roll_id,
+    )
+
+
+EVENTS = {
+    "character.created": EventKind(_show_creation),
+    "character.changed": EventKind(_show_change, ("changed",)),
+    "counter.changed": EventKind(_show_counter, ("counter", "delta")),
+}

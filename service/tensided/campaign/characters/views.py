@@ -1,0 +1,52 @@
+"""A character as the viewer may see it. A field is shown only if it is named here."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from tensided.campaign import paging
+from tensided.campaign.characters import access, offers
+from tensided.campaign.characters.records import CharacterRecord
+from tensided.campaign.state import CampaignState
+from tensided.wire.characters import Character, CharacterList, CharacterQuery
+
+
+def _show(state: CampaignState, character: CharacterRecord) -> Character:
+    shown: Character = {"id": character.id, "name": character.name, "kind": character.kind}
+    if not access.sees_sheet(state, character):
+        return shown
+    if character.owner_id:
+        shown["owner_id"] = character.owner_id
+    if character.external_id:
+        shown["external_id"] = character.external_id
+    shown["version"] = character.version
+    shown["visibility"] = character.visibility
+    shown["archived"] = character.archived
+    shown["sheet"] = state.game.sheets.show(character.sheet)
+    shown["counters"] = character.counters
+    shown |= cast(Character, state.game.sheets.show_progress(character))
+    shown["notes"] = character.notes
+    shown["metadata"] = character.metadata
+    shown["can"] = offers.on_character(state, character)
+    return shown
+
+
+def show_characters(state: CampaignState, found: Sequence[CharacterRecord]) -> list[Character]:
+    controlled = [each.id for each in found if access.controls(state, each)]
+    state.game.choices.load_for_fields(state, controlled)
+    return [_show(state, each) for each in found]
+
+
+def show_character(state: CampaignState, character: CharacterRecord) -> Character:
+    return show_characters(state, [character])[0]
+
+
+def search(state: CampaignState, query: CharacterQuery) -> CharacterList:
+    filters = ("owner_id", "kind", "external_id", "archived")
+    where = {name: value for name, value in query.given().items() if name in filters}
+    # A filter on what is part of a hidden sheet must not find its character.
+    by_sheet = "owner_id" in where or "external_id" in where
+    seen = access.with_sheet_seen("id") if by_sheet else access.with_name_seen("id")
+    answer: CharacterList = paging.find_page(
+        state, CharacterRecord, query, where, show_characters, seen_through=seen
+    )
+    return answer

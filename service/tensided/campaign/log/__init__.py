@@ -1,0 +1,1 @@
+"""The log of everything that happens in a campaign."""

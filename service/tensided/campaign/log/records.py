@@ -1,0 +1,76 @@
+"""An event as it is stored."""
+
+from dataclasses import dataclass
+from typing import NotRequired, cast
+
+from tensided.campaign.records import Reference, Stored, no_other_fields
+from tensided.core import names
+from tensided.wire.base import Time
+from tensided.wire.events import Event, Seq
+
+
+class RollSnapshot(Stored):
+    """Enough to tell how a roll stood at one of its events."""
+
+    version: int
+    difficulty: NotRequired[int]
+    # How many spends each side had made, by `Side.key`. A side that had not thrown is left out.
+    spends: dict[str, int]
+
+
+class Detail(Stored, total=False):
+    moment: RollSnapshot
+    # The `Side.key` of the side that a step was taken on.
+    side: str
+    changed: list[str]
+    counter: str
+    delta: int
+    reason: str
+    # The roll that moved a counter.
+    cause_id: str
+    # A member's name, which outlives the member.
+    name: str
+    # What happened to the subject, such as "used".
+    verb: str
+    # For `hidden`: the kind of subject, and the members (or "table") who lost sight of it.
+    subject: str
+    audience: list[str]
+
+
+@no_other_fields
+@dataclass(kw_only=True)
+class EventRecord:
+    seq: Seq
+    at: Time
+    kind: str
+    member_id: str | None = None
+    # Set only on `roll.*` events, which are as visible as their roll.
+    roll_id: str | None = None
+    character_id: str | None = None
+    # The record of any other kind that the event is about, or that has been hidden.
+    subject_id: str | None = None
+    detail: Detail
+
+    @property
+    def subject_kind(self) -> str:
+        return self.detail.get("subject") or self.kind.partition(".")[0]
+
+    def references(self) -> list[Reference]:
+        """The records that are needed to show this event."""
+        found = [
+            ("roll", self.roll_id),
+            ("roll", self.detail.get("cause_id")),
+            ("character", self.character_id),
+        ]
+        # A member may have been removed since, so the event holds their name itself.
+        if self.subject_kind != "member":
+            found.append((self.subject_kind, self.subject_id))
+        return found
+
+
+def shown_event(event: EventRecord, text: str, **fields: object) -> Event:
+    """The answer for an event. Those of `fields` that are empty are left out."""
+    shown = {"seq": event.seq, "at": event.at, "kind": event.kind, "text": names.one_line(text)}
+    if event.member_id and event.kind != "hidden":
+        shown["member_id"] = event.member_id
+    return cast(Event, shown | {name: value for name, value in fields.items() if value})

@@ -1,0 +1,70 @@
+"""Adding, changing and removing members."""
+
+from tensided.campaign.characters.changes import revise
+from tensided.campaign.characters.records import CharacterRecord
+from tensided.campaign.edits import assign, cleared
+from tensided.campaign.members.records import MemberRecord
+from tensided.campaign.members.views import find_member, show_member
+from tensided.campaign.state import CampaignState
+from tensided.campaign.storage import Search
+from tensided.core import limits
+from tensided.core.refusals import Forbidden, LimitReached, WrongState
+from tensided.wire.campaigns import Member, MemberEdit, NewMember
+
+
+def _create(state: CampaignState, member_id: str, body: NewMember) -> MemberRecord:
+    if len(state.members) >= limits.MEMBERS:
+        raise LimitReached(f"A campaign has {limits.MEMBERS} members at most: remove one first.")
+    member = MemberRecord(
+        id=member_id,
+        position=state.next_seq,
+        name=body.name,
+        role=body.role or "player",
+        external_id=body.external_id or None,
+    )
+    state.log("member.created", {"name": member.name}, subject_id=member.id)
+    return state.add(member)
+
+
+def add_first_gm(state: CampaignState, name: str) -> MemberRecord:
+    """Makes the viewer the GM of a campaign that has no members yet."""
+    return _create(state, state.viewer_id, NewMember(name=name, role="gm"))
+
+
+def add(state: CampaignState, body: NewMember) -> MemberRecord:
+    state.require_gm("add a member")
+    return _create(state, state.new_id(), body)
+
+
+def _check_another_gm(state: CampaignState, leaving: MemberRecord) -> None:
+    if not any(each.role == "gm" and each is not leaving for each in state.members.values()):
+        raise WrongState("A campaign keeps at least one GM: make another member a GM first.")
+
+
+def edit(state: CampaignState, member_id: str, body: MemberEdit) -> Member:
+    state.require_gm("change a member")
+    member = find_member(state, member_id)
+    if body.role == "player":
+        _check_another_gm(state, member)
+    if changed := assign(member, cleared(body.given(), "external_id")):
+        state.mark_changed(member)
+        state.log("member.changed", {"name": member.name, "changed": changed}, subject_id=member.id)
+    return show_member(member)
+
+
+def remove(state: CampaignState, member_id: str) -> None:
+    state.require_gm("remove a member")
+    member = find_member(state, member_id)
+    _check_another_gm(state, member)
+    for character in state.find(CharacterRecord, Search({"owner_id": member.id})):
+        revise(state, character, {"owner_id": None})
+    state.log("member.removed", {"name": member.name}, subject_id=member.id)
+    state.remove(member)
+
+
+def token_holder(state: CampaignState, member_id: str) -> MemberRecord:
+    """The member whose token the caller asks to replace, if they may."""
+    member = find_member(state, member_id)
+    if member.id != state.viewer_id and not state.is_gm:
+        raise Forbidden("Only that member or a GM may replace a token.")
+    return member

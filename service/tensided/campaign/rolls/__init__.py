@@ -1,0 +1,1 @@
+"""Rolls: their results, and the life of a stored one."""

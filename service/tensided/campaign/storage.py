@@ -1,0 +1,61 @@
+"""What play asks of whatever keeps its records. It only reads: changes go out in the state."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple, Protocol
+
+from tensided.campaign.log.records import EventRecord
+
+
+class AnyOf(NamedTuple):
+    """Matches any of these values, which may include None."""
+
+    values: Collection[str | None]
+
+
+class Above(NamedTuple):
+    number: int
+
+
+class SeenThrough(NamedTuple):
+    """Keeps a record if the character that `field` names has one of these visibilities, if the
+    viewer owns that character, or if it names none."""
+
+    field: str
+    visibilities: tuple[str, ...]
+
+
+class Search(NamedTuple):
+    # What fields must match: a plain value, `AnyOf` or `Above`.
+    where: Mapping[str, object]
+    seen_through: SeenThrough | None = None
+    newest_first: bool = False
+    # Start past this `position`.
+    cursor: int | None = None
+    limit: int | None = None
+
+
+class RollSearch(NamedTuple):
+    """Rolls that the viewer may see, newest first."""
+
+    limit: int
+    cursor: int | None = None
+    status: str | None = None
+    visibility: str | None = None
+    # On any side.
+    character_id: str | None = None
+
+
+class Storage(Protocol):
+    def get(self, kind: str, ids: Collection[str]) -> list[Any]: ...
+
+    def find(self, kind: str, search: Search) -> list[Any]: ...
+
+    def count(self, kind: str, where: Mapping[str, object]) -> int: ...
+
+    def find_rolls(self, search: RollSearch) -> list[Any]: ...
+
+    def events(
+        self, after: int, until: int, limit: int, character_id: str | None
+    ) -> list[EventRecord]:
+        """Oldest first. To save work, it may skip those about a roll that the viewer may not see
+        or that the character is not in."""

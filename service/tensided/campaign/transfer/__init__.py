@@ -1,0 +1,1 @@
+"""The export format, and the reading of an export."""

@@ -1,0 +1,1 @@
+"""`hits`: throw a pool and count the hits."""

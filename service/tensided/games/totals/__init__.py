@@ -1,0 +1,1 @@
+"""`totals`: throw a pool, add the dice, and spend to improve them."""

@@ -1,0 +1,115 @@
+"""Drama Tokens: what the GM gains when a hero plays a Drama Trait."""
+
+from dataclasses import dataclass
+
+from tensided.campaign import paging
+from tensided.campaign.characters.access import sees_sheet_of, with_sheet_seen
+from tensided.campaign.characters.records import CharacterRecord
+from tensided.campaign.log.records import EventRecord, shown_event
+from tensided.campaign.records import EventKind, Record, RecordKind
+from tensided.campaign.rolls.records import RollRecord
+from tensided.campaign.rolls.sides import Participant
+from tensided.campaign.state import CampaignState
+from tensided.campaign.storage import Search
+from tensided.core.refusals import NotFound, WrongState
+from tensided.wire.advantages import DramaToken, DramaTokenList, DramaTokenQuery
+from tensided.wire.base import Name
+from tensided.wire.events import Event
+
+_UNSPENT = {"spent": False, "withdrawn": False}
+
+
+@dataclass(kw_only=True)
+class DramaTokenRecord(Record):
+    KIND = "drama_token"
+
+    character_id: str
+    trait: Name
+    roll_id: str
+    spent: bool = False
+    withdrawn: bool = False
+
+
+def _is_visible(state: CampaignState, token: DramaTokenRecord) -> bool:
+    return sees_sheet_of(state, token.character_id)
+
+
+def _show(state: CampaignState, token: DramaTokenRecord) -> DramaToken:
+    shown: DramaToken = {
+        "id": token.id,
+        "character_id": token.character_id,
+        "trait": token.trait,
+        "spent": token.spent,
+    }
+    if state.sees("roll", token.roll_id):
+        shown["roll_id"] = token.roll_id
+    return shown
+
+
+def search(state: CampaignState, query: DramaTokenQuery) -> DramaTokenList:
+    where, seen = {"spent": query.spent, "withdrawn": False}, with_sheet_seen("character_id")
+    answer: DramaTokenList = paging.find_page(
+        state, DramaTokenRecord, query, where, paging.each(_show), seen_through=seen
+    )
+    return answer
+
+
+def _log(state: CampaignState, kind: str, token: DramaTokenRecord, verb: str) -> None:
+    state.mark_changed(token)
+    state.log(kind, {"verb": verb}, subject_id=token.id, character_id=token.character_id)
+
+
+def gain(state: CampaignState, roll: RollRecord, hero: CharacterRecord, trait: str) -> None:
+    token = DramaTokenRecord(
+        id=state.new_id(),
+        position=state.next_seq,
+        character_id=hero.id,
+        trait=trait,
+        roll_id=roll.id,
+    )
+    _log(state, "drama_token.created", state.add(token), "gained")
+
+
+def spend(state: CampaignState, token_id: str) -> DramaToken:
+    state.require_gm("spend a Drama Token")
+    token = state.get(DramaTokenRecord, token_id)
+    if token is None or token.withdrawn:
+        raise NotFound("This campaign has no Drama Token with that id.")
+    if token.spent:
+        raise WrongState("This Drama Token has been spent already.")
+    token.spent = True
+    _log(state, "drama_token.changed", token, "spent")
+    return _show(state, token)
+
+
+def withdraw(who: Participant) -> None:
+    """Takes back the unspent tokens that a side's spends gave."""
+    if not (who.side.throw and who.side.throw.spends):
+        return
+    where = {"roll_id": who.roll.id, "character_id": who.side.character_id, **_UNSPENT}
+    for token in who.state.find(DramaTokenRecord, Search(where)):
+        if not token.withdrawn:
+            token.withdrawn = True
+            _log(who.state, "drama_token.changed", token, "gave back")
+
+
+def _show_event(state: CampaignState, event: EventRecord) -> Event | None:
+    token = state.records(DramaTokenRecord)[event.subject_id or ""]
+    if not _is_visible(state, token):
+        return None
+    hero = state.characters[token.character_id]
+    text = f"The GM {event.detail['verb']} a Drama Token on {hero.name} ({token.trait})"
+    return shown_event(event, text, drama_token_id=token.id, character_id=hero.id)
+
+
+DRAMA_TOKEN = RecordKind(
+    record=DramaTokenRecord,
+    events=dict.fromkeys(
+        ("drama_token.created", "drama_token.changed"), EventKind(_show_event, ("verb",))
+    ),
+    references=lambda game, each: [("character", each.character_id), ("roll", each.roll_id)],
+    is_visible=_is_visible,
+    seen_with_character=lambda state, id: state.find(
+        DramaTokenRecord, Search({"character_id": id, **_UNSPENT})
+    ),
+)

@@ -1,0 +1,138 @@
+"""Spends on a stateless roll. It is played again from its sources, so nothing in it is trusted."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from tensided.campaign.rolls import checks
+from tensided.campaign.rolls.odds import Contender, Contest
+from tensided.campaign.rolls.records import BareRoll, Side
+from tensided.campaign.rolls.results import show_side, show_stateless
+from tensided.core.dice import ORIGINS, entered_or, seeded_or_random
+from tensided.core.house_rules import Rules
+from tensided.core.refusals import AgainstRules, Invalid, Refusal, within
+from tensided.core.throws import Source, Spend, Throw
+from tensided.games.totals import rules as totals
+from tensided.games.totals.dice import read_spend
+from tensided.games.totals.game import TOTALS
+from tensided.games.totals.spends import KINDS
+from tensided.wire import rolls as wire
+from tensided.wire.base import Body, Difficulty, Game, Text
+from tensided.wire.pools import Intent, Ties
+from tensided.wire.reading import Reader
+from tensided.wire.requests import ImproveOddsRequest, ImproveRequest
+
+
+class _ReturnedTerms(Body):
+    game: Game
+    difficulty: Difficulty | None = None
+    action: Text | None = None
+    intent: Intent | None = None
+    ties: Ties | None = None
+
+
+_RETURNED_TERMS = Reader(_ReturnedTerms)
+
+
+def _misfit(reason: str, pointer: str) -> AgainstRules:
+    return AgainstRules(f"{reason} Send the roll exactly as it was returned.", pointer)
+
+
+def _unplayed(shown: wire.Throw, sources: list[Source], rules: Rules) -> Throw:
+    """Deals each die's faces back to the throw or the spend that drew them. It is not scored."""
+    # When the better face is kept, their order is lost. The kept one first gives the same die.
+    better = rules["reroll_keeps"] == "better"
+    drawn = [
+        iter([die["face"], *old] if better else [*old, die["face"]])
+        for die in shown["dice"]
+        for old in [die.get("replaced", [])]
+    ]
+    count = totals.prospect(sources, rules).dice
+    faces, spends = [next(drawn[place]) for place in range(count)], []
+    for made in shown.get("spends", ()):
+        if made["when"] == "after":
+            spend = read_spend(made)
+            places = [] if spend.die is None else [spend.die]
+            places += range(count, count := count + spend.dice)
+            spends.append(replace(spend, faces=tuple([next(drawn[place]) for place in places])))
+    return Throw(sources, faces, 0, shown["dice_from"], tuple(spends))
+
+
+def _read_throw(shown: wire.Throw, rules: Rules) -> Throw:
+    for part in ("pool", "dice", "dice_from"):
+        if part not in shown:
+            raise _misfit(f"The throw has no `{part}`.", f"/{part}")
+    if shown["dice_from"] not in ORIGINS:
+        raise _misfit(f"`dice_from` is one of {', '.join(ORIGINS)}.", "/dice_from")
+    sources = [Source(**source) for source in shown["pool"].get("sources", ())]
+    if not checks.sources_are_possible(TOTALS, sources):
+        raise _misfit("No `totals` pool has these sources.", "/pool/sources")
+    throw = None
+    with suppress(Refusal, IndexError, StopIteration):
+        throw = checks.replayed(TOTALS, _unplayed(shown, sources, rules), rules)
+    if throw is None:
+        raise _misfit("The dice do not fit the pool and its spends.", "/dice")
+    again = dict(show_side(TOTALS, rules, Side("actor", throw=throw)))
+    # Generated clients send an empty list where one was left out.
+    dice = [{name: value for name, value in die.items() if value != []} for die in shown["dice"]]
+    given = {"dice": dice, "spends": shown.get("spends", []), "pool": shown["pool"]}
+    for part, value in given.items():
+        if again[part] != value:
+            raise _misfit(f"`{part}` does not fit the rest of the throw.", f"/{part}")
+    return throw
+
+
+def _read_roll(shown: wire.Roll) -> BareRoll:
+    given = {name: value for name, value in shown.items() if name in _ReturnedTerms.model_fields}
+    terms = _RETURNED_TERMS.read(given)
+    if terms.game != TOTALS.name:
+        raise Invalid(
+            f"Only a `totals` roll can be improved: `{terms.game}` has no spends.", "/game"
+        )
+    if terms.difficulty is not None and "opponent" in shown:
+        raise Invalid("A roll has a `difficulty` or an `opponent`, not both.", "/difficulty")
+    rules, sides = TOTALS.default_rules, []
+    for role in ("actor", "opponent"):
+        if role in shown:
+            with within(f"/{role}"):
+                sides.append(Side(role, throw=_read_throw(shown[role], rules)))
+    extras = TOTALS.dice.read_terms(terms)
+    return BareRoll(
+        action=terms.action, difficulty=terms.difficulty, rules=rules, sides=sides, extras=extras
+    )
+
+
+def _read(body: ImproveOddsRequest) -> tuple[BareRoll, Side, Throw, Spend]:
+    """The roll, the side that spends, its throw, and the spend once checked."""
+    with within("/roll"):
+        roll = _read_roll(body.roll)
+    side = next(iter(roll.with_role(body.side or "actor")), None)
+    if side is None or side.throw is None:
+        raise AgainstRules("This roll has no opponent to spend.", "/side")
+    with within("/spend"):
+        kind = KINDS[body.spend.kind]
+        return roll, side, side.throw, kind.check(side.throw, kind.read(body.spend), roll.rules)
+
+
+def improve(body: ImproveRequest) -> wire.Roll:
+    roll, side, throw, spend = _read(body)
+    step = 1 + sum(len(each.throw.spends) for each in roll.sides if each.throw)
+    dice = entered_or(body.faces, seeded_or_random(body.seed, step))
+    side.throw = totals.improve(throw, spend, dice, roll.rules)
+    return show_stateless(TOTALS, roll)
+
+
+def after_spend(shown: wire.Throw, throw: Throw, spend: Spend, rules: Rules) -> Contender:
+    """A side that has thrown, and is about to make a spend."""
+    pool = shown["pool"].copy()
+    pool["flat"] += spend.flat
+    return Contender(pool, totals.prospect_after(throw, spend, rules), has_thrown=True)
+
+
+def contest(body: ImproveOddsRequest) -> Contest:
+    roll, side, throw, spend = _read(body)
+    actor, *opponents = [
+        after_spend(shown, throw, spend, roll.rules) if each is side else Contender.after(shown)
+        for each in roll.sides
+        for shown in [show_side(TOTALS, roll.rules, each)]
+    ]
+    return Contest(TOTALS, roll, actor, opponents)

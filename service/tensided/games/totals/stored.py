@@ -1,0 +1,77 @@
+"""What `totals` keeps in a character and in a roll's `extras`. This is a stored format."""
+
+from typing import NotRequired, cast
+
+from tensided.campaign.characters.records import CharacterRecord
+from tensided.campaign.records import Stored
+from tensided.campaign.rolls.records import BareRoll, Side
+from tensided.wire.base import Count, Name
+from tensided.wire.pools import AdvantageDice, Intent, Ties
+
+
+class Power(Stored):
+    name: str
+    dice: NotRequired[int]
+    flat: NotRequired[int]
+    tags: NotRequired[list[str]]
+    boosts: NotRequired[str]
+    tokens_needed: NotRequired[int]
+
+
+class TotalsSheet(Stored):
+    game: str
+    abilities: dict[str, int]
+    powers: list[Power]
+    learning: list[Power]
+    drama_traits: list[str]
+    defense: NotRequired[str]
+
+
+class Study(Stored):
+    """The Progression Tokens spent on one Power."""
+
+    name: Name
+    tokens: Count
+    # Set when the Power became permanent: what it needed, and what `learning` itself said.
+    learned_at: NotRequired[int]
+    tokens_needed: NotRequired[int]
+
+
+class AdvantagePlan(Stored, total=False):
+    name: Name
+    dice: AdvantageDice
+    holder_id: str
+
+
+class RollExtras(Stored, total=False):
+    intent: Intent
+    ties: Ties
+    target_id: str
+    advantage: AdvantagePlan
+    # The Advantage that it made. It is kept after a reopen, so that settling revives the same one.
+    advantage_id: str
+
+
+class AdvantageUse(Stored):
+    advantage_id: str
+    shares: Count
+
+
+class SideExtras(Stored, total=False):
+    # Boosts that joined a Power lent after the throw, and so are not among the pool's sources.
+    late_boosts: list[Name]
+    # What a refund gives back: uses of Advantages, and the Powers that tokens were spent on.
+    advantages_used: list[AdvantageUse]
+    loans: list[Name]
+
+
+def sheet_of(character: CharacterRecord) -> TotalsSheet:
+    return cast(TotalsSheet, character.sheet)
+
+
+def terms_of(roll: BareRoll) -> RollExtras:
+    return cast(RollExtras, roll.extras)
+
+
+def extras_of(side: Side) -> SideExtras:
+    return cast(SideExtras, side.extras)

@@ -1,0 +1,96 @@
+"""A `Search` as SQL. Making a statement takes longer than running it, so each is made once."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from sqlalchemy import BigInteger, ColumnElement, Select, bindparam, exists, func, or_, select
+
+from tensided.campaign.storage import Above, AnyOf, Search, SeenThrough
+from tensided.store import tables
+from tensided.store.rows import in_campaign, select_records
+from tensided.wire.paging import LAST_SEQ
+
+# For each field that a search names, how it is compared.
+_Shape = tuple[tuple[str, str], ...]
+
+
+def _split(where: Mapping[str, object]) -> tuple[_Shape, dict[str, object]]:
+    """What a statement is made from, and the values that are bound to it."""
+    shape, values = [], dict(where)
+    for name, wanted in where.items():
+        how = "equal"
+        if isinstance(wanted, AnyOf):
+            how = "any or none" if None in wanted.values else "any"
+            values[name] = [each for each in wanted.values if each is not None]
+        elif isinstance(wanted, Above):
+            how, values[name] = "above", wanted.number
+        shape.append((name, how))
+    return tuple(shape), values
+
+
+def _conditions(kind: str, shape: _Shape) -> list[ColumnElement[bool]]:
+    found = []
+    for name, how in shape:
+        column = tables.of_kind(kind).c[name]
+        among = column.in_(bindparam(name, expanding=True))
+        found.append(
+            {
+                "equal": column == bindparam(name),
+                "above": column > bindparam(name),
+                "any": among,
+                "any or none": or_(column.is_(None), among),
+            }[how]
+        )
+    return found
+
+
+def _seen(kind: str, through: SeenThrough) -> ColumnElement[bool]:
+    character, named = tables.characters.c, tables.of_kind(kind).c[through.field]
+    seen = or_(
+        character.visibility.in_(through.visibilities), character.owner_id == bindparam("viewer")
+    )
+    if named is character.id:
+        return seen
+    return or_(named.is_(None), exists().where(character.id == named, seen))
+
+
+@cache
+def _finding(
+    kind: str, shape: _Shape, through: SeenThrough | None, newest_first: bool
+) -> Select[Any]:
+    position, cursor = tables.of_kind(kind).c.position, bindparam("cursor", type_=BigInteger)
+    statement = in_campaign(kind).where(
+        position < cursor if newest_first else position > cursor, *_conditions(kind, shape)
+    )
+    if through:
+        statement = statement.where(_seen(kind, through))
+    ordered = statement.order_by(position.desc() if newest_first else position)
+    return ordered.limit(bindparam("most", type_=BigInteger))
+
+
+@cache
+def _counting(kind: str, shape: _Shape) -> Select[Any]:
+    own = tables.of_kind(kind).c.campaign_id == bindparam("campaign")
+    return select(func.count()).where(own, *_conditions(kind, shape))
+
+
+def finding(kind: str, search: Search) -> tuple[Select[Any], dict[str, object]]:
+    shape, values = _split(search.where)
+    start = LAST_SEQ if search.newest_first else 0
+    values["cursor"] = start if search.cursor is None else search.cursor
+    values["most"] = search.limit or LAST_SEQ
+    return _finding(kind, shape, search.seen_through, search.newest_first), values
+
+
+def counting(kind: str, where: Mapping[str, object]) -> tuple[Select[Any], dict[str, object]]:
+    shape, values = _split(where)
+    return _counting(kind, shape), values
+
+
+@cache
+def by_ids(kind: str) -> Select[Any]:
+    """The campaign is a last column to check, so that the only index to choose is the id's."""
+    columns = tables.of_kind(kind).c
+    wanted = columns.id.in_(bindparam("ids", expanding=True))
+    return select_records(kind).add_columns(columns.campaign_id).where(wanted)

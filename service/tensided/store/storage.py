@@ -1,0 +1,50 @@
+"""Answers what play asks of its `Storage`, with SQL."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, CursorResult, Executable
+
+from tensided.campaign.log.records import EventRecord
+from tensided.campaign.records import CampaignRecord
+from tensided.campaign.storage import RollSearch, Search
+from tensided.store import event_queries, roll_queries, searches
+from tensided.store.rows import record_of
+
+
+@dataclass
+class SqlStorage:
+    connection: Connection
+    campaign: CampaignRecord
+    viewer_id: str
+    viewer_is_gm: bool
+
+    def execute(self, statement: Executable, values: Mapping[str, object]) -> CursorResult[Any]:
+        """Every statement may use the parameters `campaign` and `viewer`."""
+        own = {"campaign": self.campaign.id, "viewer": self.viewer_id}
+        return self.connection.execute(statement, {**own, **values})
+
+    def _records(self, kind: str, statement: Executable, values: Mapping[str, object]) -> list[Any]:
+        return [record_of(kind, row, self.campaign.game) for row in self.execute(statement, values)]
+
+    def get(self, kind: str, ids: Collection[str]) -> list[Any]:
+        rows = self.connection.execute(searches.by_ids(kind), {"ids": list(ids)})
+        own = [row for row in rows if row[-1] == self.campaign.id]
+        return [record_of(kind, row, self.campaign.game) for row in own]
+
+    def find(self, kind: str, search: Search) -> list[Any]:
+        return self._records(kind, *searches.finding(kind, search))
+
+    def count(self, kind: str, where: Mapping[str, object]) -> int:
+        return self.execute(*searches.counting(kind, where)).scalar() or 0
+
+    def find_rolls(self, search: RollSearch) -> list[Any]:
+        return self._records("roll", *roll_queries.finding(search, self.viewer_is_gm))
+
+    def events(
+        self, after: int, until: int, limit: int, character_id: str | None
+    ) -> list[EventRecord]:
+        statement = event_queries.reading(self.viewer_is_gm, character_id is not None)
+        values = {"after": after, "until": until, "most": limit, "character": character_id}
+        return self._records("event", statement, values)

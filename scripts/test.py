@@ -1,4 +1,7 @@
-"""Installs what the tests need, and runs pytest with these arguments."""
+"""Installs what the tests need, and runs pytest with these arguments.
+
+With `--in-memory` first, it runs only the tests that need no server.
+"""
 
 import os
 import shutil
@@ -21,4 +24,7 @@ def install_node_packages() -> None:
 os.chdir(environment.ROOT)
 environment.prepare("dev")
 install_node_packages()
-environment.become("-m", "pytest", *(sys.argv[1:] or ["--numprocesses=2", "--dist=loadfile"]))
+arguments = sys.argv[1:] or ["--numprocesses=2", "--dist=loadfile"]
+if arguments[0] == "--in-memory":
+    arguments[:1] = ["tests/core", "tests/campaign", "tests/games", "-m", "not server"]
+environment.become("-m", "pytest", *arguments)

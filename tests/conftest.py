@@ -20,6 +20,10 @@ settings.load_profile("seeded")
 DATABASES = ("sqlite", "postgresql")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--everywhere", action="store_true", help="treat every test as `databases`")
+
+
 def pytest_sessionfinish(session):
     """CI installs everything, so there a skipped test is a failure."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")

@@ -8,7 +8,7 @@ import pytest
 
 from tensided.app import document
 from tests.support.callers import Caller, Party, http
-from tests.support.shortcuts import TABLE, adjust, at, ids, last_seq, side, stored_state
+from tests.support.shortcuts import TABLE, adjust, at, ids, last_seq, lift, side, stored_state
 
 OPEN = re.compile(r"/(resolve|odds|games|health|ready|campaigns)(/|$)")
 # Each stored operation's least caller, and a body that passes its validation.
@@ -248,3 +248,7 @@ def test_no_marked_secret_is_in_anything_that_a_player_receives(world):
     assert last_seq(gm) > start
     others = {"totals": "choose_cost", "hits": "spend"}[world.game]
     assert succeeded == {route.name for route in GUARDED if route.who != "gm"} - {others}
+
+
+def test_rolls_are_never_deleted(totals):
+    totals.gm.refused("method_not_allowed", "DELETE", at(lift(totals)))

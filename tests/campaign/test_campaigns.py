@@ -1,6 +1,10 @@
 """A campaign's beginning, settings and end."""
 
+import pytest
+
 from tests.support.shortcuts import last_seq
+
+pytestmark = pytest.mark.databases
 
 DEFAULTS = {
     "ties": "opponent",

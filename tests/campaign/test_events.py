@@ -1,6 +1,10 @@
 """The log: what it records, how it reads, and how it says that something has been hidden."""
 
+import pytest
+
 from tests.support.shortcuts import TABLE, adjust, at, last_seq, lift, side, sneak
+
+pytestmark = pytest.mark.databases
 
 
 def told(caller, after):

@@ -1,6 +1,10 @@
 """Order, pages and filters."""
 
+import pytest
+
 from tests.support.shortcuts import at, ids, lift, side
+
+pytestmark = pytest.mark.databases
 
 
 def pages(caller, path, **query):

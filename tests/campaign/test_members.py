@@ -1,6 +1,10 @@
 """Members, their tokens, and acting as one of them."""
 
+import pytest
+
 from tests.support.shortcuts import TABLE, at, ids, lift, side
+
+pytestmark = pytest.mark.databases
 
 
 def test_a_new_member_is_a_player_whom_all_can_list(totals):

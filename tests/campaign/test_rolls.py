@@ -144,7 +144,3 @@ def test_later_edits_to_a_sheet_or_a_setting_never_change_a_roll(totals):
     assert totals.ana.get(at(roll)) == roll
     assert roll["winner"] == "opponent"
     assert lift(totals, *[1] * 9, opponent={"dice": 1, "faces": [9]})["winner"] == "actor"
-
-
-def test_rolls_are_never_deleted(totals):
-    totals.gm.refused("method_not_allowed", "DELETE", at(lift(totals)))

@@ -1,6 +1,10 @@
 """What each kind of secrecy hides, and what it still shows. `test_access` hunts for leaks."""
 
+import pytest
+
 from tests.support.shortcuts import TABLE, adjust, at, ids, last_seq, lift, offers, side, sneak
+
+pytestmark = pytest.mark.databases
 
 AGENT = {
     "sheet": {"powers": [{"name": "Cloak", "dice": 1}], "drama_traits": ["Vain"]},

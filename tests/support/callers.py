@@ -2,6 +2,8 @@
 
 import httpx
 
+from tests.support import memory
+
 MIKE = {
     "name": "Firebike Mike",
     "sheet": {
@@ -27,7 +29,12 @@ VEX = {
 HEROES = {"totals": MIKE, "hits": VEX}
 
 # One pool of connections for all, since making a client is slow.
-http = httpx.Client(timeout=60, trust_env=False, limits=httpx.Limits(max_connections=None))
+http = httpx.Client(
+    timeout=60,
+    trust_env=False,
+    limits=httpx.Limits(max_connections=None),
+    mounts={memory.URL: memory.MemoryTransport()},
+)
 
 
 class Caller:

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.shortcuts import at, lift, side, sources
 
+pytestmark = pytest.mark.databases
+
 
 def using(character, *advantages):
     named = [advantage["id"] for advantage in advantages]

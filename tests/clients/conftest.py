@@ -1,16 +1,18 @@
-"""Both of our clients behind one face, so that every test holds them to the same behaviour."""
+"""Our three clients behind one interface, so that every test holds them to the same behaviour."""
 
+import asyncio
 import itertools
 import json
 import subprocess
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import aclosing, closing
 from functools import partial
 from pathlib import Path
 
 import httpx
 import pytest
 
-from tensided.client import Tensided, TensidedError
+from tensided.client import AsyncTensided, Tensided, TensidedError
 from tests.support.callers import Party, http
 from tests.support.faults import Proxy
 
@@ -28,6 +30,32 @@ def in_python(url, options, act_as, impatient, name, *args, **named):
             args = [args[0].encode()]
         value = getattr(client, name)(*args, **named)
         return value.decode() if isinstance(value, bytes) else value
+
+
+def in_async_python(url, options, act_as, impatient, name, *args, **named):
+    async def follow(client, count):
+        taken, statuses = [], []
+        async with aclosing(client.events(**named, on_status=statuses.append)) as events:
+            while len(taken) < count:
+                taken.append(await anext(events))
+        return [taken, statuses]
+
+    async def call():
+        # The tests speak plain HTTP, and loading certificates is slow.
+        settings = {"timeout": 1.5 if impatient else 60, "trust_env": False, "verify": False}
+        async with httpx.AsyncClient(**settings) as connections:
+            client = AsyncTensided(url, **options, http=connections)
+            if act_as:
+                client = client.acting_as(*act_as)
+            if name == "follow":
+                return await follow(client, *args)
+            given = [args[0].encode()] if name == "import_campaign" else args
+            return await getattr(client, name)(*given, **named)
+
+    # Playwright may be holding this thread's event loop.
+    with ThreadPoolExecutor(1) as thread:
+        value = thread.submit(asyncio.run, call()).result()
+    return value.decode() if isinstance(value, bytes) else value
 
 
 def in_javascript(node, url, options, act_as, impatient, name, *args, **named):
@@ -58,11 +86,12 @@ class Remote:
         return partial(self._run, name)
 
 
-@pytest.fixture(params=["python", "javascript"])
+@pytest.fixture(params=["python", "async", "javascript"])
 def connect(request, program):
     """`connect(url, token=…)` has the client's methods, and `follow(count, …)` for `events`."""
-    python = request.param == "python"
-    return partial(Remote, in_python if python else partial(in_javascript, program("node")))
+    if request.param == "javascript":
+        return partial(Remote, partial(in_javascript, program("node")))
+    return partial(Remote, in_python if request.param == "python" else in_async_python)
 
 
 @pytest.fixture

@@ -11,10 +11,11 @@ if (impatient) {
 
 async function follow(client, count) {
   const [events, statuses] = [[], []];
-  const { after, character_id: characterId } = named;
+  const { after, character_id: characterId, can } = named;
   for await (const event of client.events({
     after,
     characterId,
+    can,
     onStatus: (s) => statuses.push(s),
   })) {
     if (events.push(event) === count) return [events, statuses];

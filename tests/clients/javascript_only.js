@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { getEventListeners } from "node:events";
+import { createServer } from "node:http";
 import { fill, newKey, Tensided } from "../../service/tensided/web/client.js";
 
 const [url, token] = process.argv.slice(2);
@@ -37,3 +38,20 @@ const onStatus = (status) => statuses.push(status) && setTimeout(() => stop.abor
 for await (const event of client.events({ signal: stop.signal, onStatus })) assert.fail(event.text);
 assert.deepEqual(statuses, ["live"]);
 assert.deepEqual(getEventListeners(stop.signal, "abort"), []);
+
+// A file outlasts the limits of Node's own dispatcher, which are cut here from 300 seconds.
+const version = parseInt(process.versions.undici) >= 8 ? 2 : 1;
+const usual = Symbol.for(`undici.globalDispatcher.${version}`);
+globalThis[usual] = new globalThis[usual].constructor({ headersTimeout: 1, bodyTimeout: 1 });
+const slow = createServer((_request, response) => {
+  response.setHeader("content-type", "application/json");
+  setTimeout(() => response.end('{"token": "late"}'), 2000);
+});
+await new Promise((resolve) => slow.listen(0, "127.0.0.1", resolve));
+const patient = new Tensided(`http://127.0.0.1:${slow.address().port}`, { retries: 0 });
+const [imported] = await Promise.all([
+  patient.importCampaign("{}"),
+  assert.rejects(patient.getMe(), { code: "unreachable" }),
+]);
+assert.equal(imported.token, "late");
+slow.close().closeAllConnections();

@@ -1,4 +1,4 @@
-"""What both clients do when the network does not work."""
+"""What the clients do when the network does not work."""
 
 import time
 from email.utils import formatdate

@@ -1,4 +1,4 @@
-"""What both clients do when the network works."""
+"""What the clients do when the network works."""
 
 import inspect
 import json
@@ -8,28 +8,29 @@ import sys
 
 import pytest
 
-from tensided.client import Tensided, TensidedError, fill
+from tensided.client import AsyncTensided, Tensided, TensidedError, fill
 from tests.support import faults
 from tests.support.operations import OPERATIONS, subject
 from tests.support.servers import ROOT
 
-NAMED = [name for name in vars(Tensided) if name in OPERATIONS and "port_" not in name]
+METHODS = {name for name in dir(Tensided) if not name.startswith("_")} - {"close"}
+NAMED = [name for name in OPERATIONS if name in METHODS and "port_" not in name]
 
 
-def test_both_clients_have_the_same_methods_and_the_manual_lists_them():
+def test_the_clients_have_the_same_methods_and_the_manual_lists_them():
     source = (ROOT / "service/tensided/web/client.js").read_text(encoding="utf-8")
     members = source.partition("export class Tensided {")[2]
     in_js = set(re.findall(r"^  (?:async \*?)?(\w+)(?:\(| = )", members, re.M)) - {"constructor"}
-    in_python = {name for name in vars(Tensided) if not name.startswith("_")} - {"close"}
-    assert {re.sub("[A-Z]", r"_\g<0>", name).lower() for name in in_js} == in_python
+    assert {re.sub("[A-Z]", r"_\g<0>", name).lower() for name in in_js} == METHODS
+    assert {name for name in dir(AsyncTensided) if not name.startswith("_")} == METHODS | {"aclose"}
     manual = (ROOT / "docs/clients.md").read_text(encoding="utf-8")
-    assert not [name for name in in_python if f"`{name}(" not in manual]
+    assert not [name for name in METHODS if f"`{name}(" not in manual]
 
 
 def test_each_named_method_calls_its_operation(connect, party, through):
     proxy = through()
     client = connect(proxy.url, token=party.gm.token)
-    assert len(NAMED) == 20
+    assert len(NAMED) >= 28
     for name in NAMED:
         operation = OPERATIONS[name]
         args = [subject(party, "totals", name)] if "{id}" in operation["path"] else []
@@ -39,8 +40,9 @@ def test_each_named_method_calls_its_operation(connect, party, through):
             body = json.dumps(example["value"]).replace("CHARACTER_ID", party.hero["id"])
             args.append(json.loads(body))
 
-        assert getattr(client, name)(*args), name
+        answer = getattr(client, name)(*args)
 
+        assert bool(answer) == ("204" not in operation["responses"]), name
         sent = proxy.seen[-1]
         assert (sent.command, sent.path) == (operation["method"], path)
         assert not sent.body or json.loads(sent.body) == args[-1]
@@ -168,11 +170,16 @@ def test_a_campaign_moves_by_export_and_import(connect, url, party):
 
 def test_the_python_client_works_alone_and_imports_no_server(url):
     script = f"""
-import sys
+import asyncio, sys
 from tensided.client import *
 with Tensided({url!r}) as client:
     assert client.odds({{"game": "hits", "pool": {{"dice": 1}}}})["setback"] == 0.6
-assert not {{"fastapi", "starlette", "sqlalchemy", "uvicorn"}} & sys.modules.keys()
+
+async def main():
+    async with AsyncTensided({url!r}) as client:
+        return await asyncio.gather(*[client.resolve_command({{"command": "1h"}}) for _ in "abc"])
+assert [roll["game"] for roll in asyncio.run(main())] == ["hits"] * 3
+assert not {{"fastapi", "starlette", "sqlalchemy", "uvicorn", "discord"}} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", script], check=True)
 

@@ -19,23 +19,34 @@
  *   dice?: Die[], spends?: SpendMade[],
  *   costs?: {hero_points: number, progression_tokens: number, drama_tokens: number},
  *   score?: number, setback?: boolean, setback_answer?: SetbackAnswer, dice_from?: string}} Throw
+ * @typedef {{value: string, label: string}} Option
  * @typedef {{pointer: string, label: string, type: string, required: boolean, min?: number,
- *   max?: number, options?: {value: string, label: string}[]}} FormField
- * @typedef {{action: string, side?: string, label: string, chance?: number, method: string,
- *   path: string, body: Record<string, any>, fields: FormField[]}} Can
- * @typedef {{game: string, action?: string, intent?: string, difficulty?: number,
- *   difficulty_label?: string, ties?: string, actor: Throw, opponent?: Throw, outcome?: string,
- *   winner?: string, margin?: number, additional_successes?: number,
- *   effect?: {kind: string, amount: number}, text: string, id?: string, version?: number,
- *   status?: string, waiting_for?: {side: string, for: string}[], author_id?: string,
- *   created_at?: string, visibility?: string, secret?: boolean, target_id?: string,
+ *   max?: number, options?: Option[], open?: boolean, exclude?: string[], instead_of?: string[],
+ *   when?: {pointer: string, values: string[]}}} FormField
+ * @typedef {{action: string, side?: string, index?: number, label: string, chance?: number,
+ *   method: string, path: string, body: Record<string, any>, fields: FormField[]}} Can
+ * @typedef {{kind: string, amount: number, character_id?: string, name?: string,
+ *   applied?: number, no_target?: boolean}} Effect
+ * @typedef {{outcome?: string, winner?: string, margin?: number, additional_successes?: number,
+ *   effect?: Effect, prevented?: boolean}} Verdict
+ * @typedef {Throw & {intent?: string, protects_id?: string, winner?: string, margin?: number,
+ *   struck?: boolean}} Reaction
+ * @typedef {{side: string, index?: number, member_id?: string}} AwaitedSide
+ * @typedef {Verdict & {game: string, rules?: Record<string, number | string>, action?: string,
+ *   real_action?: string, intent?: string, difficulty?: number, difficulty_label?: string,
+ *   ties?: string, actor: Throw, opponent?: Throw, opponents?: (Throw & Verdict)[],
+ *   reactions?: Reaction[], text: string, id?: string, version?: number, status?: string,
+ *   waiting_for?: (AwaitedSide & {for: string})[], deciding?: AwaitedSide[], hold?: boolean,
+ *   author_id?: string, created_at?: string, visibility?: string, secret?: boolean,
+ *   target_id?: string, group_id?: string, scene_id?: string,
  *   advantage?: {name?: string, dice?: number, holder_id?: string}, can?: Can[]}} Roll
  * @typedef {Roll & {id: string, version: number, status: string, can: Can[]}} StoredRoll
  *
  * @typedef {{pool: CountedPool, mean: number,
  *   distribution: {score: number, chance: number, at_least: number}[]}} SideOdds
- * @typedef {{game: string, success?: number, failure?: number, tie?: number, setback?: number,
+ * @typedef {{game: string, chance?: number, success?: number, failure?: number, tie?: number, setback?: number,
  *   actor?: SideOdds, opponent?: SideOdds, additional_successes?: number[],
+ *   opponents?: {success?: number, failure?: number, tie?: number, setback?: number}[],
  *   with_spend?: {hero_point_before: number, hero_point_after: number, drama_trait: number}}} Odds
  *
  * @typedef {{name: string, rating?: number, dice?: number, flat?: number, tags?: string[],
@@ -43,38 +54,53 @@
  * @typedef {{game: string, attributes?: Record<string, number>,
  *   approaches?: Record<string, number>, edges?: string[], abilities?: Record<string, number>,
  *   powers: SheetPower[], learning?: SheetPower[], drama_traits?: string[],
- *   defense?: string}} Sheet
+ *   defense?: string, defense_powers?: string[], counters?: string[]}} Sheet
  * @typedef {{id: string, name: string, kind: string, version?: number, owner_id?: string,
  *   visibility?: string, external_id?: string, archived?: boolean, sheet?: Sheet,
  *   counters?: Record<string, number>, progress?: {name: string, tokens: number}[],
+ *   own_counters?: {name: string, value: number}[], out?: boolean, out_at?: number,
  *   notes?: string, metadata?: Record<string, any>, can?: Can[]}} Character
+ * @typedef {{seq: number, at: string, counter: string, delta: number, value: number,
+ *   member_id?: string, roll_id?: string, reason?: string}} CounterChange
  * @typedef {{id: string, name: string, dice: number, uses: number, holder_id?: string,
- *   roll_id?: string}} Advantage
+ *   roll_id?: string, can?: Can[]}} Advantage
  * @typedef {{id: string, character_id: string, trait: string, roll_id?: string,
- *   spent: boolean}} DramaToken
+ *   spent: boolean, can?: Can[]}} DramaToken
+ *
+ * @typedef {{character_id: string, name: string, time: number, out: boolean, group?: string,
+ *   action?: string}} Turn
+ * @typedef {{id: string, version: number, name: string, order: string, status: string,
+ *   current_id?: string, round?: number, turns: Turn[], can?: Can[]}} Scene
+ * @typedef {{rolls: number, dice: number, faces: number[], mean?: number,
+ *   p_value?: number}} FaceCounts
  *
  * @typedef {{id: string, name: string, game: string, created_at: string, imported: boolean,
- *   settings: {ties: string, tokens_needed: number, players_edit_sheets: boolean,
- *   players_enter_faces: boolean}}} Campaign
+ *   seeded?: boolean, settings: {ties: string, tokens_needed: number,
+ *   players_edit_sheets: boolean, players_enter_faces: boolean, auto_settle?: boolean,
+ *   rules?: Record<string, number | string>}}} Campaign
  * @typedef {{id: string, name: string, role: string, external_id?: string}} Member
  * @typedef {{member: Member, token: string}} MemberToken
  * @typedef {{campaign: Campaign, member: Member, token: string}} CampaignToken
- * @typedef {{member?: Member, campaign: Campaign, last_seq: number}} Me
+ * @typedef {{member?: Member, campaign: Campaign, last_seq: number, scene?: Scene,
+ *   can?: Can[]}} Me
  * @typedef {{seq: number, at: string, kind: string, member_id?: string, text: string,
  *   roll?: Roll, roll_id?: string, character_id?: string, advantage_id?: string,
  *   drama_token_id?: string, subject_member_id?: string, changed?: string[], counter?: string,
- *   delta?: number, reason?: string}} Event
+ *   delta?: number, reason?: string, scene_id?: string}} Event
+ * @typedef {{items: Event[], last_seq: number, more?: boolean}} EventList
  *
  * @typedef {Record<string, unknown>} Fields
  * @typedef {{key?: string, signal?: AbortSignal}} Sending
  */
+
+/** @template Item @typedef {{items: Item[], next?: string}} Page */
 
 // A long poll takes up to 30 seconds, and a stream is pinged every 15.
 const SILENCE_MS = 40_000;
 const FILE_MS = 30 * 60_000;
 const LONGEST_WAIT_SECONDS = 60;
 const UNREACHABLE = "unreachable";
-const CHANGES_NOTHING = /^\/(resolve|odds)(\/|$)|\/preview$/;
+const CHANGES_NOTHING = /^\/(resolve|odds)(\/|$)|\/(preview|complete)$/;
 // The server keeps only a token's hash, so it cannot give such an answer again.
 const GIVES_TOKEN = /^\/(campaigns(\/import)?|members(\/[^/]*\/token)?)$/;
 
@@ -181,6 +207,20 @@ function pause(failures, asked = 0, signal) {
   });
 }
 
+/**
+ * Node's `fetch` gives up by itself after 300 seconds. This option for it lifts that limit, and
+ * still uses the process's own dispatcher, which may hold a proxy. Elsewhere it is undefined.
+ */
+function patientDispatcher() {
+  const globals = /** @type {any} */ (globalThis);
+  const version = parseInt(globals.process?.versions?.undici) >= 8 ? 2 : 1;
+  const usual = globals[Symbol.for(`undici.globalDispatcher.${version}`)];
+  /** @param {object} options @param {object} handler */
+  const dispatch = (options, handler) =>
+    usual.dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler);
+  return usual && { dispatch };
+}
+
 /** One request's connection, cut when the caller aborts or the other end stays silent. */
 class Line {
   #controller = new AbortController();
@@ -202,7 +242,9 @@ class Line {
 
   /** @param {Request} request */
   async open(request) {
-    const response = await this.wait(fetch(request, { signal: this.#controller.signal }));
+    const dispatcher = this.#patience > SILENCE_MS ? patientDispatcher() : undefined;
+    const options = { signal: this.#controller.signal, dispatcher };
+    const response = await this.wait(fetch(request, options));
     if (!response.ok) throw await this.wait(refusal(response));
     return response;
   }
@@ -300,18 +342,18 @@ export class Tensided {
 
   /**
    * Follows the log from `after`, or from now, across lost connections, until `signal` aborts.
-   * @param {{after?: number, characterId?: string, signal?: AbortSignal,
+   * @param {{after?: number, characterId?: string, can?: boolean, signal?: AbortSignal,
    *   onStatus?: (status: "live" | "offline") => void}} [options]
    * @returns {AsyncGenerator<Event, void>}
    */
-  async *events({ after, characterId, signal, onStatus } = {}) {
+  async *events({ after, characterId, can, signal, onStatus } = {}) {
     for (let failures = 0; !signal?.aborted; failures++) {
       const line = new Line(signal);
       let asked;
       try {
         // "Now" is fixed once, or what happens during an early break would be lost.
         after ??= (await line.wait(parsed(await line.open(this.#build("GET", "/me"))))).last_seq;
-        const query = { after, character_id: characterId };
+        const query = { after, character_id: characterId, can };
         const response = await line.open(this.#build("GET", "/events/stream", { query }));
         if (!response.body || !response.headers.get("content-type")?.includes("event-stream")) {
           throw await line.wait(refusal(response));
@@ -349,47 +391,132 @@ export class Tensided {
 
   // The routes of everyday play, named after their operations in the OpenAPI document.
 
-  /** @type {(body: Fields) => Promise<Roll>} */
-  resolve = (body) => this.#post("/resolve", body);
-  /** @type {(body: Fields) => Promise<Roll>} */
-  resolveOpposed = (body) => this.#post("/resolve/opposed", body);
-  /** @type {(body: Fields) => Promise<Roll>} */
-  resolveCommand = (body) => this.#post("/resolve/command", body);
-  /** @type {(body: Fields) => Promise<Roll>} */
-  improve = (body) => this.#post("/resolve/improve", body);
-  /** @type {(body: Fields) => Promise<Odds>} */
-  odds = (body) => this.#post("/odds", body);
-  /** @type {(body: Fields) => Promise<Odds>} */
-  oddsOpposed = (body) => this.#post("/odds/opposed", body);
-  /** @type {(body: Fields) => Promise<Odds>} */
-  oddsImprove = (body) => this.#post("/odds/improve", body);
-  /** @type {(body: Fields) => Promise<CampaignToken>} */
-  createCampaign = (body) => this.#post("/campaigns", body);
-  /** @type {(body: Fields) => Promise<MemberToken>} */
-  addMember = (body) => this.#post("/members", body);
+  // Stateless
+
+  /** @type {(body: Fields, options?: Sending) => Promise<Roll>} */
+  resolve = (body, options) => this.#post("/resolve", body, options);
+  /** @type {(body: Fields, options?: Sending) => Promise<Roll>} */
+  resolveOpposed = (body, options) => this.#post("/resolve/opposed", body, options);
+  /** @type {(body: Fields, options?: Sending) => Promise<Roll>} */
+  resolveCommand = (body, options) => this.#post("/resolve/command", body, options);
+  /** @type {(body: Fields, options?: Sending) => Promise<Roll>} */
+  improve = (body, options) => this.#post("/resolve/improve", body, options);
+  /** @type {(body: Fields, options?: Sending) => Promise<Odds>} */
+  odds = (body, options) => this.#post("/odds", body, options);
+  /** @type {(body: Fields, options?: Sending) => Promise<Odds>} */
+  oddsOpposed = (body, options) => this.#post("/odds/opposed", body, options);
+  /** @type {(body: Fields, options?: Sending) => Promise<Odds>} */
+  oddsCommand = (body, options) => this.#post("/odds/command", body, options);
+  /** @type {(body: Fields, options?: Sending) => Promise<Odds>} */
+  oddsImprove = (body, options) => this.#post("/odds/improve", body, options);
+  /** @type {() => Promise<Page<any>>} */
+  listGames = () => this.request("GET", "/games");
+
+  // Campaigns and members
+
+  /** @type {(body: Fields, options?: Sending) => Promise<CampaignToken>} */
+  createCampaign = (body, options) => this.#post("/campaigns", body, options);
   /** @type {() => Promise<Me>} */
   getMe = () => this.request("GET", "/me");
+  /** @type {(body: Fields, options?: Sending) => Promise<Campaign>} */
+  editCampaign = (body, options) => this.request("PATCH", "/campaign", { ...options, body });
+  /** @type {(body: Fields, options?: Sending) => Promise<MemberToken>} */
+  addMember = (body, options) => this.#post("/members", body, options);
+  /** @type {(body: Fields, options?: Sending) => Promise<Member>} */
+  ensureMember = (body, options) => this.#post("/members/ensure", body, options);
+  /** @type {(query?: Fields, options?: Sending) => Promise<Page<Member>>} */
+  listMembers = (query, options) => this.request("GET", "/members", { ...options, query });
+  /** @type {(id: string, body: Fields, options?: Sending) => Promise<Member>} */
+  editMember = (id, body, options) =>
+    this.request("PATCH", `/members/${quoted(id)}`, { ...options, body });
+  /** @type {(id: string, options?: Sending) => Promise<void>} */
+  removeMember = (id, options) => this.request("DELETE", `/members/${quoted(id)}`, options);
+  /** @type {(id: string) => Promise<MemberToken>} */
+  replaceToken = (id) => this.request("POST", `/members/${quoted(id)}/token`);
+
+  // Characters
+
   /** @type {(body: Fields, options?: Sending) => Promise<Character>} */
   createCharacter = (body, options) => this.#post("/characters", body, options);
+  /** @type {(query?: Fields, options?: Sending) => Promise<Page<Character>>} */
+  listCharacters = (query, options) => this.request("GET", "/characters", { ...options, query });
   /** @type {(id: string) => Promise<Character>} */
   getCharacter = (id) => this.request("GET", `/characters/${quoted(id)}`);
   /** @type {(id: string, body: Fields, options?: Sending) => Promise<Character>} */
+  editCharacter = (id, body, options) =>
+    this.request("PATCH", `/characters/${quoted(id)}`, { ...options, body });
+  /** @type {(id: string, body: Fields, options?: Sending) => Promise<Page<Character>>} */
+  copyCharacter = (id, body, options) =>
+    this.#post(`/characters/${quoted(id)}/copies`, body, options);
+  /** @type {(body: Fields, options?: Sending) => Promise<Page<Character>>} */
+  syncCharacters = (body, options) => this.#post("/characters/sync", body, options);
+  /** @type {(id: string, body: Fields, options?: Sending) => Promise<Character>} */
   adjustCounter = (id, body, options) =>
     this.#post(`/characters/${quoted(id)}/adjustments`, body, options);
-  /** @type {(body: Fields) => Promise<Odds>} */
-  previewRoll = (body) => this.#post("/rolls/preview", body);
+  /** @type {(id: string, query?: Fields, options?: Sending) => Promise<Page<CounterChange>>} */
+  getHistory = (id, query, options) =>
+    this.request("GET", `/characters/${quoted(id)}/history`, { ...options, query });
+
+  // Rolls
+
+  /** @type {(body: Fields, options?: Sending) => Promise<Odds>} */
+  previewRoll = (body, options) => this.#post("/rolls/preview", body, options);
   /** @type {(body: Fields, options?: Sending) => Promise<StoredRoll>} */
   createRoll = (body, options) => this.#post("/rolls", body, options);
+  /** @type {(body: Fields, options?: Sending) => Promise<Page<StoredRoll>>} */
+  createGroupRoll = (body, options) => this.#post("/rolls/group", body, options);
+  /** @type {(body: Fields, options?: Sending) => Promise<Page<Option>>} */
+  completeCommand = (body, options) => this.#post("/rolls/command/complete", body, options);
+  /** @type {(body: Fields, options?: Sending) => Promise<Odds>} */
+  previewCommand = (body, options) => this.#post("/rolls/command/preview", body, options);
   /** @type {(body: Fields, options?: Sending) => Promise<StoredRoll>} */
   rollCommand = (body, options) => this.#post("/rolls/command", body, options);
+  /** @type {(query?: Fields, options?: Sending) => Promise<Page<StoredRoll>>} */
+  listRolls = (query, options) => this.request("GET", "/rolls", { ...options, query });
   /** @type {(id: string) => Promise<StoredRoll>} */
   getRoll = (id) => this.request("GET", `/rolls/${quoted(id)}`);
   /** @type {(id: string, body: Fields, options?: Sending) => Promise<StoredRoll>} */
   throwSide = (id, body, options) => this.#post(`/rolls/${quoted(id)}/throws`, body, options);
+  /** @type {(id: string, body: Fields, options?: Sending) => Promise<Odds>} */
+  previewSpend = (id, body, options) =>
+    this.#post(`/rolls/${quoted(id)}/spends/preview`, body, options);
   /** @type {(id: string, body: Fields, options?: Sending) => Promise<StoredRoll>} */
   spend = (id, body, options) => this.#post(`/rolls/${quoted(id)}/spends`, body, options);
+  /** @type {(id: string, body: Fields, options?: Sending) => Promise<StoredRoll>} */
+  react = (id, body, options) => this.#post(`/rolls/${quoted(id)}/reactions`, body, options);
+  /** @type {(id: string, body: Fields, options?: Sending) => Promise<StoredRoll>} */
+  strikeReaction = (id, body, options) => this.#post(`/rolls/${quoted(id)}/strike`, body, options);
+  /** @type {(id: string, body?: Fields, options?: Sending) => Promise<StoredRoll>} */
+  passSide = (id, body, options) => this.#post(`/rolls/${quoted(id)}/pass`, body, options);
+  /** @type {(id: string, body: Fields, options?: Sending) => Promise<StoredRoll>} */
+  correctRoll = (id, body, options) =>
+    this.request("PATCH", `/rolls/${quoted(id)}`, { ...options, body });
   /** @type {(id: string, body?: Fields, options?: Sending) => Promise<StoredRoll>} */
   settleRoll = (id, body, options) => this.#post(`/rolls/${quoted(id)}/settle`, body, options);
+  /** @type {(query?: Fields, options?: Sending) => Promise<FaceCounts>} */
+  countFaces = (query, options) => this.request("GET", "/dice", { ...options, query });
+
+  // Scenes and the log
+
+  /** @type {(body: Fields, options?: Sending) => Promise<Scene>} */
+  startScene = (body, options) => this.#post("/scenes", body, options);
+  /** @type {(query?: Fields, options?: Sending) => Promise<Page<Scene>>} */
+  listScenes = (query, options) => this.request("GET", "/scenes", { ...options, query });
+  /** @type {(id: string) => Promise<Scene>} */
+  getScene = (id) => this.request("GET", `/scenes/${quoted(id)}`);
+  /** @type {(id: string, body?: Fields, options?: Sending) => Promise<Scene>} */
+  endTurn = (id, body, options) => this.#post(`/scenes/${quoted(id)}/turns`, body, options);
+  /** @type {(id: string, body?: Fields, options?: Sending) => Promise<Scene>} */
+  undoTurn = (id, body, options) => this.#post(`/scenes/${quoted(id)}/undo`, body, options);
+  /** @type {(id: string, body: Fields, options?: Sending) => Promise<Scene>} */
+  editScene = (id, body, options) =>
+    this.request("PATCH", `/scenes/${quoted(id)}`, { ...options, body });
+  /** @type {(id: string, body?: Fields, options?: Sending) => Promise<Scene>} */
+  endScene = (id, body, options) => this.#post(`/scenes/${quoted(id)}/end`, body, options);
+  /** @type {(body: Fields, options?: Sending) => Promise<Event>} */
+  addNote = (body, options) => this.#post("/notes", body, options);
+  /** @type {(query?: Fields, options?: Sending) => Promise<EventList>} */
+  listEvents = (query, options) => this.request("GET", "/events", { ...options, query });
 
   /** @param {string} path @param {Fields} [body] @param {Sending} [options] */
   #post(path, body = {}, options = {}) {
@@ -415,7 +542,8 @@ export class Tensided {
     if (key !== undefined) headers.set("Idempotency-Key", key);
     if (body !== undefined) headers.set("Content-Type", type);
     // A followed redirect would turn a POST into a GET, and a write would seem to have worked.
-    return new Request(url, { method, headers, body, redirect: "manual", cache: "no-store" });
+    // Leave `cache` alone: with "no-store", a browser repeats the CORS preflight for every call.
+    return new Request(url, { method, headers, body, redirect: "manual" });
   }
 
   /**

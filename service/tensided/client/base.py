@@ -1,0 +1,195 @@
+"""What the blocking and async clients share: how a request is built, and when it is sent again."""
+
+import copy
+import json
+import random
+import re
+import secrets
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+from urllib.parse import quote
+
+import httpx
+
+from tensided.client import responses
+from tensided.client.errors import UNREACHABLE, TensidedError, unreachable
+from tensided.wire.rolls import Can
+
+Fields = Mapping[str, Any]
+OnStatus = Callable[[Literal["live", "offline"]], object]
+
+# A long poll takes up to 30 seconds, and a stream is pinged every 15.
+SILENCE_SECONDS = 40
+_FILE_SECONDS = 30 * 60
+_LONGEST_WAIT_SECONDS = 60
+_CHANGES_NOTHING = re.compile(r"^/(resolve|odds)(/|$)|/(preview|complete)$")
+# The server keeps only a token's hash, so it cannot give such an answer again.
+_GIVES_TOKEN = re.compile(r"/campaigns(/import)?|/members(/[^/]*/token)?")
+
+
+def new_key() -> str:
+    """A random idempotency key."""
+    return secrets.token_hex(16)
+
+
+def fill(can: Can, values: Fields | None = None) -> dict[str, Any]:
+    """A copy of the entry's body with each value set at its JSON Pointer. None is left out."""
+    body = copy.deepcopy(can["body"])
+    for pointer, value in (values or {}).items():
+        root, *names = [name.replace("~1", "/").replace("~0", "~") for name in pointer.split("/")]
+        if root or not names:
+            raise ValueError(f"{pointer!r} is not a field's pointer, such as '/die'.")
+        if value is not None:
+            place = body
+            for name in names[:-1]:
+                place = place.setdefault(name, {})
+            place[names[-1]] = copy.deepcopy(value)
+    return body
+
+
+def quoted(id: str) -> str:
+    return quote(id, safe="")
+
+
+def _backoff(failures: int, asked: float | None) -> float:
+    """The seconds to wait before another try. The jitter spreads a crowd of clients."""
+    return (asked or 0) + 0.25 * 2.0 ** min(failures, 5) * random.uniform(0.5, 1)
+
+
+@dataclass
+class Call:
+    """One call of the API, over all of its tries."""
+
+    method: str
+    path: str
+    query: Fields | None = None
+    content: bytes | None = None
+    key: str | None = None
+    is_file: bool = False
+    read: Callable[[httpx.Response], Any] = responses.parsed
+    failures: int = 0
+
+    def __post_init__(self) -> None:
+        route = self.path.partition("?")[0]
+        self._gives_token = self.method == "POST" and _GIVES_TOKEN.fullmatch(route)
+        if self._gives_token or self.method == "GET" or _CHANGES_NOTHING.search(route):
+            self.key = None
+        elif self.key is None:
+            self.key = new_key()
+
+    def pause_or_raise(self, error: TensidedError, retries: int) -> float:
+        """The seconds to wait before the next try. Raises the error if there is to be none."""
+        error.key = self.key
+        answer_was_lost = error.status in (0, 502, 503, 504)
+        safe = error.status == 429 or (answer_was_lost and not self._gives_token)
+        too_long = (error.retry_after or 0) > _LONGEST_WAIT_SECONDS
+        if not safe or too_long or self.failures >= retries:
+            raise error
+        self.failures += 1
+        return _backoff(self.failures - 1, error.retry_after)
+
+
+@dataclass
+class Subscription:
+    """A listener's place in the log, over all of its connections."""
+
+    after: int | None
+    filters: Fields
+    on_status: OnStatus
+    failures: int = 0
+
+    def call(self) -> Call:
+        return Call("GET", "/events/stream", {"after": self.after, **self.filters})
+
+    def connected(self) -> None:
+        self.failures = 0
+        self.on_status("live")
+
+    def pause_or_raise(self, error: TensidedError | None) -> float:
+        """The seconds to wait before connecting again. Raises an error that waiting cannot cure."""
+        if error and error.code != UNREACHABLE and error.status != 429 and error.status < 500:
+            raise error
+        if not self.failures:
+            self.on_status("offline")
+        self.failures += 1
+        return _backoff(self.failures - 1, error.retry_after if error else None)
+
+
+class BaseClient:
+    """A subclass does the sending and the waiting."""
+
+    _http: httpx.Client | httpx.AsyncClient
+
+    def __init__(self, url: str, token: str | None, retries: int, *, owns_http: bool) -> None:
+        base = httpx.URL(url)
+        if base.scheme not in ("http", "https") or not base.host:
+            raise ValueError("The address must start with http(s)://.")
+        self._url = str(base.copy_with(userinfo=b"", query=None, fragment=None)).rstrip("/")
+        # Escaping keeps a badly pasted token out of the error that httpx would raise.
+        token = re.sub(r"[^ -~]+", lambda odd: quoted(odd[0]), (token or "").strip())
+        self._headers = {"Authorization": f"Bearer {token}"} if token else {}
+        self._retries = retries
+        self._owns_http = owns_http
+
+    def acting_as(self, member_id: str) -> Self:
+        """A client that acts as a member, or with "table" reads as any player. For a GM's token."""
+        # A look-up that came back empty must not go on with all of the GM's rights.
+        if not member_id:
+            raise ValueError('Give a member\'s id, or "table".')
+        other = copy.copy(self)
+        other._headers = self._headers | {"Act-As": quoted(member_id)}
+        other._owns_http = False
+        return other
+
+    def request(
+        self,
+        method: str,
+        path: str,
+        *,
+        body: object = None,
+        query: Fields | None = None,
+        key: str | None = None,
+    ) -> Any:
+        """Calls any route. A stored write carries `key`, or a fresh one, so it happens once."""
+        content = None if body is None else json.dumps(body).encode()
+        return self._send(Call(method.upper(), path, query, content, key))
+
+    def perform(self, can: Can, values: Fields | None = None, *, key: str | None = None) -> Any:
+        """Does what a `can` entry offers, with `values` by each field's pointer."""
+        return self.request(can["method"], can["path"], body=fill(can, values), key=key)
+
+    def _send(self, call: Call) -> Any:
+        """Gives the call's answer, or in the async client a coroutine that gives it."""
+        raise NotImplementedError
+
+    def _arguments(self, call: Call) -> dict[str, Any]:
+        """What to pass to httpx's `request` or `stream`."""
+        # A `can` entry may have come through a chat message, and must not lead the token elsewhere.
+        url = httpx.URL(self._url + call.path) if call.path.startswith("/") else None
+        if url is None or not str(url).startswith(f"{self._url}/"):
+            raise ValueError(f"{call.path!r} is not a path of the service, such as '/rolls'.")
+        query = {name: value for name, value in (call.query or {}).items() if value is not None}
+        headers = self._headers | ({} if call.key is None else {"Idempotency-Key": call.key})
+        if call.content is not None:
+            kind = "octet-stream" if call.is_file else "json"
+            headers["Content-Type"] = f"application/{kind}"
+        return {
+            "method": call.method,
+            "url": url.copy_merge_params(query),
+            "content": call.content,
+            "headers": headers,
+            # A followed redirect would turn a POST into a GET, and seem to have worked.
+            "follow_redirects": False,
+            "timeout": _FILE_SECONDS if call.is_file else self._http.timeout,
+        }
+
+    @contextmanager
+    def _translating_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except httpx.LocalProtocolError:
+            raise ValueError("An idempotency key must be one line of ASCII.") from None
+        except httpx.RequestError as cause:
+            raise unreachable(f"No answer came from {self._url}.") from cause

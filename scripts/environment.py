@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -52,5 +53,7 @@ def become(*arguments: str) -> NoReturn:
     """Runs the environment's Python in this process's place, so that signals reach it."""
     os.environ["PATH"] = f"{BIN}{os.pathsep}{os.environ.get('PATH', '')}"
     if os.name == "nt":
+        # Ctrl+C reaches the child too, which must be left to stop in good order.
+        signal.signal(signal.SIGINT, lambda *_: None)
         sys.exit(subprocess.call([str(PYTHON), *arguments]))
     os.execv(PYTHON, [str(PYTHON), *arguments])

@@ -45,7 +45,8 @@ def _on_stop_signal(action: Callable[[], None]) -> None:
     if threading.current_thread() is not threading.main_thread():
         return
     loop = asyncio.get_running_loop()
-    for number in (signal.SIGINT, signal.SIGTERM):
+    # Windows sends SIGBREAK for Ctrl+Break.
+    for number in {signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGBREAK", signal.SIGTERM)}:
         if callable(handler := signal.getsignal(number)):
 
             def stop(*received: Any, handler: Callable[..., Any] = handler) -> None:

@@ -1,7 +1,7 @@
 """The operator's settings, read from `TENSIDED_*` environment variables."""
 
 import os
-from ipaddress import ip_network
+from ipaddress import IPv4Network, ip_network
 from typing import Annotated
 
 import limits
@@ -19,7 +19,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from sqlalchemy import URL
 
 from tensided.core import names
-from tensided.store.engine import read_url
+from tensided.store.urls import read_url
 
 _PREFIX = "TENSIDED_"
 _DATA_FOLDER = platformdirs.user_data_path("tensided", appauthor=False)
@@ -38,9 +38,19 @@ def _rate(text: str) -> Rate | None:
     return rate
 
 
+def _spellings(text: str) -> list[str]:
+    """A server that listens on IPv6 sees an IPv4 caller at an IPv4-mapped address."""
+    network = ip_network(text.strip())
+    if isinstance(network, IPv4Network):
+        return [str(network), f"::ffff:{network.network_address}/{96 + network.prefixlen}"]
+    if mapped := network.network_address.ipv4_mapped:
+        return _spellings(f"{mapped}/{network.prefixlen - 96}")
+    return [str(network)]
+
+
 def _networks(text: str) -> tuple[str, ...]:
     try:
-        return tuple(str(ip_network(each.strip())) for each in text.split(",") if each.strip())
+        return tuple(form for each in text.split(",") if each.strip() for form in _spellings(each))
     except ValueError:
         raise ValueError("must be addresses or networks, such as 127.0.0.1,10.0.0.0/8") from None
 

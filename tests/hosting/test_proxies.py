@@ -14,7 +14,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from tests.support.callers import Party
+from tests.support.callers import Party, http
 from tests.support.databases import free_port
 from tests.support.processes import running
 from tests.support.sample_campaigns import export, imported
@@ -126,6 +126,10 @@ def test_composes_proxy_spreads_requests_over_replicas_and_skips_one_that_has_go
                     assert next(stream)["roll_id"] == roll["id"]
             assert "POST /rolls 201" in first.log
             second.wait_for("POST /rolls 201")
+            # Refused before nginx has sent the body on.
+            for _ in range(20):
+                early = http.post(f"{party.gm.url}/rolls", content=b" " * 5_000_000)
+                assert early.status_code == 401
             first.stop()
             for _ in range(10):
                 party.gm.post("/rolls", PLAIN)

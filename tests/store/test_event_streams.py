@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tensided.store import engine, feed, tokens, transaction
+from tensided.store import feed, tokens, transaction, urls
 from tensided.store.store import Store
 from tests.support.callers import Caller, Party
 from tests.support.databases import sql
@@ -93,7 +93,7 @@ def test_a_stream_is_kept_alive_while_only_hidden_events_wake_it(totals, server,
     ana = transaction.Caller(totals.gm.get("/campaign")["id"], tokens.hashed(totals.ana.token))
 
     async def listen():
-        store = Store(engine.read_url(server.database_url))
+        store = Store(urls.read_url(server.database_url))
         async with store.running(), aclosing(feed.follow(store, ana, None, None)) as batches:
             await anext(batches)
             ping = asyncio.ensure_future(anext(batches))

@@ -9,6 +9,7 @@ import pytest
 
 from tests.support.callers import Caller, Party
 from tests.support.databases import sql
+from tests.support.relay import Relay
 from tests.support.servers import wait_until
 from tests.support.streams import Stream, seqs, writing
 
@@ -117,6 +118,36 @@ def test_a_read_only_postgresql_refuses_writes_as_unavailable(own_postgres, star
     own_postgres.start()
     wait_until(lambda: party.gm.send("GET", "/me").is_success)
     party.gm.refused("unavailable", "POST", "/rolls", PLAIN)
+
+
+def test_after_a_failover_no_read_only_session_is_kept(own_postgres, start_server, pool):
+    server = start_server(own_postgres.new_database())
+    party = Party(server.url, "totals")
+    name = server.database_url.rpartition("/")[2]
+    sql(server.database_url, f"ALTER DATABASE {name} SET default_transaction_read_only = on")
+    own_postgres.stop()
+    own_postgres.start()
+    wait_until(lambda: party.gm.send("GET", "/me").is_success)
+    list(pool.map(party.gm.get, ["/me", "/ready", "/members"] * 8))
+    # New sessions can write, as when the server's name has moved to the new primary.
+    sql(own_postgres.url("postgres"), f"ALTER DATABASE {name} RESET default_transaction_read_only")
+    party.gm.refused("unavailable", "POST", "/rolls", PLAIN)
+    for _ in range(12):
+        party.gm.post("/rolls", PLAIN)
+
+
+def test_a_distant_postgresql_is_found_again_after_an_outage(own_postgres, start_server):
+    with Relay(own_postgres.port) as relay:
+        near = own_postgres.new_database()
+        server = start_server(near.replace(f":{own_postgres.port}/", f":{relay.port}/"))
+        party = Party(server.url, "totals")
+        own_postgres.stop()
+        party.gm.refused("unavailable", "GET", "/me")
+        relay.delay = 0.2
+        own_postgres.start()
+        wait_until(lambda: party.gm.send("GET", "/me").is_success, 30)
+        party.gm.post("/rolls", PLAIN)
+        Caller(server.url).get("/ready")
 
 
 @contextmanager

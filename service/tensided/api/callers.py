@@ -43,6 +43,8 @@ class Call(Request):
 
     # The body as JSON, where the route has one.
     document: object = None
+    # Whether the answer may hold a secret, which no cache may keep.
+    is_private = False
 
     @property
     def services(self) -> Services:
@@ -68,6 +70,8 @@ class ProbeCall(Call):
 class SignupCall(Call):
     """A request that makes a campaign. It needs the sign-up key, if the server has one."""
 
+    is_private = True
+
     async def admit(self) -> None:
         await super().admit()
         if key := self.services.settings.signup_key:
@@ -83,6 +87,7 @@ class MemberCall(Call):
     """A request with a member's token. Its rate is limited by token."""
 
     caller: Caller
+    is_private = True
 
     async def admit(self) -> None:
         if self.bearer is None:
@@ -115,7 +120,9 @@ class MemberCall(Call):
         self, work: Callable[Concatenate[CampaignState, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T:
         store = self.services.store
-        return await store.read(self.caller, lambda tx: work(tx.state, *args, **kwargs))
+        return await store.read(
+            self.caller, lambda tx: work(tx.state, *args, **kwargs), self.is_disconnected
+        )
 
     async def write(
         self, work: Callable[Concatenate[CampaignState, P], T], /, *args: P.args, **kwargs: P.kwargs

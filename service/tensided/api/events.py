@@ -22,7 +22,6 @@ router = group("events")
 _SEQ: Reader[int] = Reader(Seq)
 _HEADERS = [
     (b"content-type", EventSourceResponse.media_type.encode()),
-    (b"cache-control", b"no-store"),
     # nginx would otherwise hold events back until it had a buffer full.
     (b"x-accel-buffering", b"no"),
 ]
@@ -37,6 +36,7 @@ class _Stream(Response):
     """Starts only after its first read, so that a refusal is still a problem document."""
 
     def __init__(self, call: MemberCall, after: int | None, character_id: str | None) -> None:
+        self.status_code, self.raw_headers = 200, list(_HEADERS)
         self._call = call
         self._batches = feed.follow(call.services.store, call.caller, after, character_id)
 
@@ -44,7 +44,9 @@ class _Stream(Response):
         with self._call.services.rate_limits.stream(self._call.caller.token_hash):
             async with aclosing(self._batches):
                 first = await anext(self._batches)
-                await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
+                await send(
+                    {"type": "http.response.start", "status": 200, "headers": self.raw_headers}
+                )
                 sending = asyncio.create_task(self._send_batches(first, send))
                 disconnected = asyncio.create_task(self._until_disconnected(receive))
                 try:

@@ -1,4 +1,4 @@
-"""What every request passes through: CORS, errors as problem documents, and the access log."""
+"""What every request passes through: CORS, HEAD, gzip, problem documents and the access log."""
 
 import logging
 import time
@@ -8,8 +8,10 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from tensided.api import compression
 from tensided.api.errors import METHODS, describe_request, error_response
 from tensided.core import names
+from tensided.store.jobs import Abandoned
 
 access_log = logging.getLogger("tensided.access")
 
@@ -31,6 +33,17 @@ def _preflight(scope: Scope) -> Response:
     return Response(status_code=204, headers=headers)
 
 
+def _headers_only(send: Send) -> Send:
+    """Ends the answer after its headers. A stream then finds that its client has gone."""
+
+    async def send_headers(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            await send(message)
+            await send({"type": "http.response.body"})
+
+    return send_headers
+
+
 class CommonMiddleware:
     def __init__(self, app: ASGIApp, log_access: bool) -> None:
         self.app = app
@@ -40,19 +53,23 @@ class CommonMiddleware:
         if scope["type"] != "http":
             await self.app(scope, receive, send)
             return
-        began, status = time.perf_counter(), 0
+        began, status, method = time.perf_counter(), 0, scope["method"]
+        if method == "HEAD":
+            scope, send = {**scope, "method": "GET"}, _headers_only(send)
 
         async def answer(message: Message) -> None:
-            nonlocal status
+            nonlocal status, send
             if message["type"] == "http.response.start":
                 status = message["status"]
                 message["headers"] = [*message.get("headers", ()), *_ON_EVERY_ANSWER]
+                if compression.is_large(message):
+                    send = compression.compressing(scope, message, send)
             await send(message)
 
         try:
-            app = _preflight(scope) if scope["method"] == "OPTIONS" else self.app
+            app = _preflight(scope) if method == "OPTIONS" else self.app
             await app(scope, receive, answer)
-        except ClientDisconnect:
+        except (ClientDisconnect, Abandoned):
             pass
         except Exception as error:
             response = error_response(scope, error)
@@ -60,7 +77,6 @@ class CommonMiddleware:
                 await response(scope, receive, answer)
         if self.log_access:
             client = names.one_line(scope["client"][0]) if scope.get("client") else "-"
+            request = describe_request({**scope, "method": method})
             took = (time.perf_counter() - began) * 1000
-            access_log.info(
-                "%s %s %s %.1f ms", client, describe_request(scope), status or "-", took
-            )
+            access_log.info("%s %s %s %.1f ms", client, request, status or "-", took)

@@ -4,7 +4,7 @@ import os
 from importlib.resources import files
 from pathlib import Path
 
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
@@ -67,4 +67,8 @@ def routes() -> list[BaseRoute]:
         "/docs/swagger-ui-bundle.js": _File(swagger, "swagger-ui-bundle.js"),
         "/docs/swagger-ui.css": _File(swagger, "swagger-ui.css"),
     }
-    return [*(Route(path, file, methods=["GET"]) for path, file in own.items()), Mount("/web", web)]
+    return [
+        *(Route(path, file, methods=["GET"]) for path, file in own.items()),
+        Route("/docs/", RedirectResponse("/docs"), methods=["GET"]),
+        Mount("/web", web),
+    ]

@@ -6,20 +6,21 @@ FastAPI fills any other parameter and runs any dependency. A route that has neit
 """
 
 import inspect
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any, TypeVar, get_type_hints
 
 from fastapi import APIRouter, Depends, FastAPI
 from fastapi.routing import APIRoute
 from pydantic_core import to_json
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, compile_path
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from tensided.api.bodies import chunks
 from tensided.api.callers import Call
 from tensided.core import limits, names
-from tensided.core.refusals import Invalid, NotFound, Refusal, TooLarge
+from tensided.core.refusals import Invalid, NotFound, Refusal
 from tensided.wire import decoding
 from tensided.wire.reading import Reader
 
@@ -36,23 +37,6 @@ def refuses(*refusals: type[Refusal]) -> Callable[[F], F]:
         return endpoint
 
     return note
-
-
-async def chunks(request: Request, limit: int) -> AsyncIterator[bytes]:
-    """The body, refused as soon as it is known to pass `limit`."""
-    declared = dict(request.scope["headers"]).get(b"content-length", b"")
-    size, fits = 0, not declared.isdigit() or int(declared) <= limit
-    while fits:
-        message = await request.receive()
-        if message["type"] == "http.disconnect":
-            raise ClientDisconnect
-        chunk = message.get("body", b"")
-        size += len(chunk)
-        if fits := size <= limit:
-            yield chunk
-            if not message.get("more_body"):
-                return
-    raise TooLarge(f"The body may have {limit:,} bytes at most.")
 
 
 def _query(call: Call) -> dict[str, object]:
@@ -150,7 +134,10 @@ class Route(APIRoute):
             arguments["query"] = self._query.read(_query(call))
         if self._body:
             arguments["body"] = self._body.read(call.document)
-        return self._response(await self.function(**arguments))
+        response = self._response(await self.function(**arguments))
+        if call.is_private:
+            response.raw_headers.append((b"cache-control", b"no-store"))
+        return response
 
     def _response(self, answer: Any) -> Response:
         if isinstance(answer, Response):

@@ -9,8 +9,9 @@ from typing import IO
 
 from starlette.responses import Response, StreamingResponse
 
+from tensided.api.bodies import chunks
 from tensided.api.callers import MemberCall, SignupCall
-from tensided.api.routing import chunks, group, refuses
+from tensided.api.routing import group, refuses
 from tensided.core.refusals import BadJson, Invalid, TooLarge, Unavailable
 from tensided.store import transfer
 from tensided.wire.campaigns import CampaignToken

@@ -4,6 +4,8 @@ import errno
 import os
 import signal
 import socket
+import sqlite3
+import sys
 from contextlib import suppress
 
 import typer
@@ -15,13 +17,15 @@ from tensided.cli import storage
 from tensided.cli.connections import Connection
 from tensided.cli.errors import fail
 from tensided.settings import Settings
-from tensided.store.engine import describe
+from tensided.store.engine import has_wal_reset_bug
+from tensided.store.urls import describe
 
 _BACKLOG = 2048
 _GRACE_SECONDS = 8
 # Longer than a proxy keeps an idle connection, so that it never sends on one that is closing.
 _KEEP_ALIVE_SECONDS = 75
 _UNREAD_MILLISECONDS = 20_000
+_UNSENT_BYTES = 128 * 1024
 # A worker that is silent for this long is replaced, and a small machine takes a while to start one.
 _WORKER_SECONDS = 30
 _LOGS = {
@@ -45,6 +49,9 @@ def _listen(host: str, port: int) -> socket.socket:
         # The kernel then frees the connection of a listener that has vanished from the network.
         if option := getattr(socket, "TCP_USER_TIMEOUT", None):
             listener.setsockopt(socket.IPPROTO_TCP, option, _UNREAD_MILLISECONDS)
+        # Or the kernel would hold megabytes for a slow reader, who would seem to have stopped.
+        if option := getattr(socket, "TCP_NOTSENT_LOWAT", None):
+            listener.setsockopt(socket.IPPROTO_TCP, option, _UNSENT_BYTES)
         listener.bind(address)
         listener.listen(_BACKLOG)
     except (OSError, UnicodeError) as error:
@@ -85,8 +92,25 @@ def _announce(listener: socket.socket, settings: Settings) -> None:
     typer.echo("\n".join(lines))
 
 
+def usable_workers(asked: int, settings: Settings) -> int:
+    """How many processes to run. Warns where several are unsafe."""
+    if asked > 1 and sys.platform == "win32":
+        # uvicorn's workers use select() there, which fails past 512 sockets. One process does not.
+        typer.echo("On Windows, Tensided runs one process: --workers is ignored.", err=True)
+        return 1
+    on_sqlite = settings.database_url.drivername == "sqlite"
+    if asked > 1 and on_sqlite and has_wal_reset_bug(sqlite3.sqlite_version_info):
+        typer.echo(
+            f"SQLite {sqlite3.sqlite_version} has a rare bug that can corrupt a file which several "
+            "processes write. Use one worker, SQLite 3.51.3 or later, or PostgreSQL.",
+            err=True,
+        )
+    return asked
+
+
 def serve(host: str, port: int, workers: int) -> None:
     settings = storage.read_settings()
+    workers = usable_workers(workers, settings)
     listener = _listen(host, port)
     storage.prepare(settings.database_url)
     _allow_many_connections()
@@ -111,7 +135,8 @@ def serve(host: str, port: int, workers: int) -> None:
     if workers == 1:
         config.load()
     # uvicorn raises the signal again once it has stopped, and a clean stop should exit with 0.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in {signal.SIGTERM, getattr(signal, "SIGBREAK", signal.SIGTERM)}:
+        signal.signal(number, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         _announce(listener, settings)
         if workers == 1:

@@ -1,5 +1,7 @@
 """The commands that work on the database itself."""
 
+import importlib
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +15,7 @@ from tensided import __version__
 from tensided.cli.errors import fail
 from tensided.core import names
 from tensided.settings import Settings, explain, misspellings
-from tensided.store import engine, gm_tokens
+from tensided.store import engine, gm_tokens, urls
 from tensided.store.migrate import NewerDatabase, WrongEncoding, migrate
 
 
@@ -28,7 +30,7 @@ def read_settings() -> Settings:
 
 @contextmanager
 def _plain_errors(url: URL) -> Iterator[None]:
-    where = engine.describe(url)
+    where = urls.describe(url)
     try:
         yield
     except NewerDatabase as newer:
@@ -43,7 +45,21 @@ def _plain_errors(url: URL) -> Iterator[None]:
         fail(f"Cannot use {where}: {cause}. Check TENSIDED_DATABASE_URL.")
 
 
+def _check_driver(url: URL) -> None:
+    if url.drivername != "sqlite":
+        try:
+            importlib.import_module("psycopg")
+        except ImportError:
+            fail("PostgreSQL needs its client library, libpq. On Debian: apt-get install libpq5")
+    elif sqlite3.sqlite_version_info < engine.OLDEST_SQLITE:
+        fail(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Tensided needs 3.35 or later. "
+            "Use a newer Python, or PostgreSQL."
+        )
+
+
 def prepare(url: URL) -> None:
+    _check_driver(url)
     with _plain_errors(url):
         migrate(url)
 
@@ -51,7 +67,7 @@ def prepare(url: URL) -> None:
 def migrate_and_report() -> None:
     url = read_settings().database_url
     prepare(url)
-    typer.echo(f"{engine.describe(url)} is up to date.")
+    typer.echo(f"{urls.describe(url)} is up to date.")
 
 
 @contextmanager

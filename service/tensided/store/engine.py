@@ -4,23 +4,25 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from pydantic_core import from_json, to_json
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy import URL, Connection, Engine, ExceptionContext, create_engine, event
+from sqlalchemy.exc import DBAPIError
 
 CONNECTIONS = 10
 LOCK_SECONDS = 5
 
-_URL_FORMS = "must be sqlite:///PATH or postgresql://USER:PASSWORD@HOST/NAME"
-_POSTGRESQL = ("postgresql", "postgres", "postgresql+psycopg")
+# The first with RETURNING.
+OLDEST_SQLITE = (3, 35)
+
+# What PostgreSQL says to a write while it is a standby, as after a failover.
+_READ_ONLY = "25006"
 # Defaults that find a dead server in seconds. The URL's own parameters win over them.
 _POSTGRESQL_DEFAULTS = {
     "application_name": "tensided",
     "client_encoding": "utf8",
-    "connect_timeout": "2",
+    "connect_timeout": "4",
     "keepalives_idle": "10",
     "keepalives_interval": "2",
     "tcp_user_timeout": "5000",
@@ -33,25 +35,13 @@ _BEGIN = {
 }
 
 
-def read_url(text: str) -> URL:
-    try:
-        url = make_url(text)
-    except (ArgumentError, ValueError):
-        raise ValueError(_URL_FORMS) from None
-    if url.drivername in _POSTGRESQL:
-        return url.set(drivername="postgresql+psycopg")
-    if url.drivername != "sqlite" or url.host or url.database in (None, "", ":memory:"):
-        raise ValueError(_URL_FORMS)
-    # Taken as written, since a path may hold ? or %.
-    return URL.create("sqlite", database=str(Path(text.partition(":///")[2]).expanduser()))
+def has_wal_reset_bug(version: tuple[int, int, int]) -> bool:
+    """It can corrupt a SQLite file that two processes write: sqlite.org/wal.html#walreset."""
+    return version < {(3, 44): (3, 44, 6), (3, 50): (3, 50, 7)}.get(version[:2], (3, 51, 3))
 
 
-def describe(url: URL) -> str:
-    """Where the data is, without a password."""
-    if url.drivername == "sqlite":
-        return f"SQLite at {url.database}"
-    place = url.host or url.query.get("host", "this machine")
-    return f"PostgreSQL at {place}{f':{url.port}' if url.port else ''}/{url.database or ''}"
+def is_from_standby(error: BaseException | None) -> bool:
+    return getattr(error, "sqlstate", None) == _READ_ONLY
 
 
 def cause(error: DBAPIError) -> str:
@@ -60,17 +50,27 @@ def cause(error: DBAPIError) -> str:
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
-    # FULL: an answered write is on disk.
-    connection.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
+    # An answered write is on disk. On macOS only `fullfsync` empties the disk's own cache.
+    connection.executescript(
+        "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON"
+    )
 
 
 def _prepare_postgresql(connection: Any, _record: object) -> None:
-    connection.execute(f"SET lock_timeout = '{LOCK_SECONDS}s'")
-    # A replica that vanishes in mid-write must not keep its campaign locked.
-    connection.execute("SET idle_in_transaction_session_timeout = '30s'")
-    # Every query is written for an index. Statistics over all campaigns cannot know that few of one
-    # hero's rolls are private, and would have the table scanned for them.
-    connection.execute("SET enable_seqscan = off; SET enable_bitmapscan = off; SET jit = off")
+    connection.execute(
+        f"SET lock_timeout = '{LOCK_SECONDS}s';"
+        # A replica that vanishes in mid-write must not keep its campaign locked.
+        "SET idle_in_transaction_session_timeout = '30s';"
+        # Every query is written for an index. Statistics over all campaigns cannot know that few
+        # of one hero's rolls are private, and would have the table scanned for them.
+        "SET enable_seqscan = off; SET enable_bitmapscan = off; SET jit = off"
+    )
+
+
+def _leave_standby(context: ExceptionContext) -> None:
+    """Has the pool replace all of its connections, so that they find the new primary."""
+    if is_from_standby(context.original_exception):
+        context.is_disconnect = True
 
 
 def open_engine(url: URL) -> Engine:
@@ -93,6 +93,7 @@ def open_engine(url: URL) -> Engine:
         json_deserializer=from_json,
     )
     event.listen(engine, "connect", _prepare_sqlite if sqlite else _prepare_postgresql)
+    event.listen(engine, "handle_error", _leave_standby)
     return engine
 
 

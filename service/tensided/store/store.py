@@ -10,7 +10,7 @@ from sqlalchemy import URL, Connection
 
 from tensided.core.refusals import Unauthenticated
 from tensided.store import cleanup, idempotency, tokens
-from tensided.store.database import Database
+from tensided.store.database import Database, IsGone
 from tensided.store.notifier import Notifier
 from tensided.store.transaction import Caller, Transaction
 from tensided.store.watcher import Watcher
@@ -49,7 +49,7 @@ class Store:
         campaign_id = found.campaign_id
         if found.token_hash != token_hash:
             revision = await self.database.write(
-                lambda connection: tokens.take_up(connection, campaign_id, token_hash)
+                lambda connection: tokens.take_up(connection, campaign_id, token_hash), campaign_id
             )
             self.notifier.wake({campaign_id: revision})
         self._campaign_of[token_hash] = campaign_id
@@ -57,10 +57,14 @@ class Store:
             self._campaign_of.popitem(last=False)
         return campaign_id
 
-    async def read(self, caller: Caller, work: Callable[[Transaction], T]) -> T:
+    async def read(
+        self, caller: Caller, work: Callable[[Transaction], T], is_gone: IsGone | None = None
+    ) -> T:
         try:
             return await self.database.read(
-                lambda connection: work(Transaction.open(connection, caller, write=False))
+                lambda connection: work(Transaction.open(connection, caller, write=False)),
+                caller.campaign_id,
+                is_gone,
             )
         except Unauthenticated:
             self._campaign_of.pop(caller.token_hash, None)
@@ -78,7 +82,7 @@ class Store:
             return answer, tx.revision
 
         try:
-            answer, revision = await self.database.write(change)
+            answer, revision = await self.database.write(change, caller.campaign_id)
         except Unauthenticated:
             self._campaign_of.pop(caller.token_hash, None)
             raise

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-import psycopg
 from sqlalchemy import Connection, bindparam, select
 from sqlalchemy.exc import DBAPIError
 
@@ -44,6 +43,7 @@ class Watcher:
 
     def _run(self) -> None:
         watch = self._poll_sqlite if self._database.is_sqlite else self._listen_to_postgresql
+        driver_error = self._database.engine.dialect.loaded_dbapi.Error
         while not self._stopped.is_set():
             try:
                 with self._database.engine.connect() as connection:
@@ -52,16 +52,18 @@ class Watcher:
                     finally:
                         # It may be broken or still listening, so it never returns to the pool.
                         connection.invalidate()
-            except (DBAPIError, psycopg.Error):
+            except (DBAPIError, driver_error):
                 if not self._stopped.wait(_RETRY_SECONDS):
-                    self._database.report_outage("other processes' writes cannot be heard")
+                    self._database.health.report_failure("other processes' writes cannot be heard")
 
     def _listen_to_postgresql(self, connection: Connection) -> None:
         driver: Any = connection.connection.driver_connection
         driver.execute(f"LISTEN {CHANNEL}")
         # Anything may have been written while no one was listening.
         self._tell(self._notifier.wake_all)
-        while not self._stopped.is_set():
+        # After a failover this connection leads to a server that no longer takes writes.
+        failovers = self._database.failovers
+        while not self._stopped.is_set() and failovers == self._database.failovers:
             for notice in driver.notifies(timeout=1):
                 campaign_id, _, revision = notice.payload.partition(" ")
                 if revision.isdecimal():

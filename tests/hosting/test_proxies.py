@@ -4,12 +4,8 @@ import socket
 import socketserver
 import ssl
 import struct
-import subprocess
 import sys
-import tempfile
 import threading
-from contextlib import contextmanager
-from pathlib import Path
 
 import httpx
 import pytest
@@ -17,61 +13,32 @@ import pytest
 from tests.support.callers import Party, http
 from tests.support.databases import free_port
 from tests.support.processes import running
+from tests.support.proxies import https_site, nginx
 from tests.support.sample_campaigns import export, imported
-from tests.support.servers import ROOT, wait_until
 from tests.support.streams import Stream
 
 PLAIN = {"actor": {"dice": 2}}
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses 127.0.0.2 as a second host")
 
 
-@contextmanager
-def nginx(binary, name, changes):
-    site = (ROOT / "deploy" / name).read_text()
-    for old, new in changes.items():
-        assert old in site
-        site = site.replace(old, new)
-    with tempfile.TemporaryDirectory() as made:
-        folder = Path(made)
-        # As root, nginx's workers become another user.
-        folder.chmod(0o755)
-        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        paths = "".join(f"{kind}_temp_path {folder / kind};" for kind in kinds)
-        whole = f"daemon off; pid {folder}/pid; events {{}} http {{ {paths}\n{site} }}"
-        (folder / "nginx.conf").write_text(whole)
-        process = subprocess.Popen([binary, "-p", folder, "-c", "nginx.conf", "-e", "stderr"])
-        try:
-            wait_until(lambda: (folder / "pid").exists() or process.poll() is not None)
-            assert process.poll() is None
-            yield
-        finally:
-            process.terminate()
-            process.wait()
+def client_of(site, party, folder):
+    """A GM on a second host, who claims to be on a third."""
+    trust = ssl.create_default_context(cafile=folder / "fullchain.pem")
+    return httpx.Client(
+        base_url=site,
+        headers={**party.gm.headers, "X-Forwarded-For": "203.0.113.9"},
+        transport=httpx.HTTPTransport(verify=trust, local_address="127.0.0.2"),
+        timeout=30,
+    )
 
 
 def test_https_carries_play_streams_imports_and_the_clients_address(
     program, start_server, tmp_path
 ):
-    binary, port = program("nginx", "/usr/sbin/nginx"), free_port()
-    certify = "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test -keyout privkey.pem"
-    certify += " -out fullchain.pem -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([program("openssl"), *certify.split()], cwd=tmp_path, check=True)
     server = start_server(f"sqlite:///{tmp_path}/t.db", trusted_proxies="127.0.0.1", access_log=1)
     party = Party(server.url, "totals")
-    changes = {
-        "127.0.0.1:8000": f"127.0.0.1:{server.port}",
-        "listen 443": f"listen 127.0.0.1:{port}",
-        "/etc/ssl/tensided": str(tmp_path),
-    }
-    trust = ssl.create_default_context(cafile=tmp_path / "fullchain.pem")
-    client = httpx.Client(
-        base_url=f"https://127.0.0.1:{port}",
-        headers={**party.gm.headers, "X-Forwarded-For": "203.0.113.9"},
-        transport=httpx.HTTPTransport(verify=trust, local_address="127.0.0.2"),
-        timeout=30,
-    )
-    with nginx(binary, "https.conf", changes), client:
-        with Stream(party.ana.at(f"https://127.0.0.1:{port}"), client) as stream:
+    with https_site(program, server, tmp_path) as site, client_of(site, party, tmp_path) as client:
+        with Stream(party.ana.at(site), client) as stream:
             # Each event arrives on its own, so nothing waits in a buffer.
             for _ in range(3):
                 roll = client.post("/rolls", json=PLAIN).json()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tensided.campaign.game import Game
+from tensided.campaign.house_rules import read_rules
 from tensided.campaign.rolls.odds import Contender, Contest
 from tensided.campaign.rolls.records import BareRoll, Side
 from tensided.campaign.rolls.results import show_stateless
@@ -30,7 +31,7 @@ def _begin(body: OddsRequest | OpposedOddsRequest | OpposedRequest) -> tuple[Gam
     return game, BareRoll(
         action=body.action,
         difficulty=body.difficulty if isinstance(body, OddsRequest) else None,
-        rules=game.default_rules,
+        rules=read_rules(game, body.rules),
         sides=[],
         extras=game.dice.read_terms(body),
     )

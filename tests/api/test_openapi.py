@@ -72,8 +72,10 @@ def test_every_field_has_a_type_and_no_default_that_would_make_it_required():
     for name, schema in SCHEMAS.items():
         assert re.fullmatch(r"[A-Z][A-Za-z]+", name)
         assert schema["properties"], name
-        for field in schema["properties"].values():
-            assert {"type", "$ref"} & field.keys(), (name, field)
+        for field_name, field in schema["properties"].items():
+            # A house rule's default is a number or a word, and generators get unions wrong.
+            either = (name, field_name) == ("HouseRuleGuide", "default")
+            assert bool({"type", "$ref"} & field.keys()) != either, (name, field)
             assert "default" not in field, (name, field)
 
 

@@ -79,14 +79,14 @@ def test_changes_to_everything_else_are_told_with_their_subject(totals):
     gm.delete(f"/advantages/{cover['id']}")
     gm.patch("/campaign", {"name": "Docks"})
     assert told(totals.ben, start) == [
-        ("member.created", "Cy joined the campaign"),
-        ("member.changed", "Cy changed: role"),
-        ("member.removed", "Cy left the campaign"),
+        ("member.created", "Cy was invited"),
+        ("member.changed", "Cy changed: role is gm"),
+        ("member.removed", "Cy was removed from the campaign"),
         ("character.created", "Pat joined the story"),
-        ("character.changed", "Pat changed: notes, sheet"),
+        ("character.changed", "Pat changed: defense is dodge, notes"),
         ("advantage.created", "The Advantage Cover was created"),
         ("advantage.changed", "The Advantage Cover was withdrawn"),
-        ("campaign.changed", "The campaign changed: name"),
+        ("campaign.changed", "The campaign changed: name is Docks"),
     ]
     events = totals.ben.events(start)
     assert (events[2]["subject_member_id"], events[6]["advantage_id"]) == (cy.id, cover["id"])

@@ -146,7 +146,7 @@ def _set(**fields):
 @pytest.mark.parametrize(
     ("kind", "spoil", "cause"),
     [
-        ("header", _set(version=2), "upgrade this server"),
+        ("header", _set(version=3), "upgrade this server"),
         ("campaign", _set(game="chess"), "`game` must be one of"),
         ("member", _set(nmae="Ana"), "The nearest is `name`"),
         ("member", _set(name="A\x00"), "NUL"),
@@ -159,9 +159,17 @@ def _set(**fields):
             _set(progress=[{"name": "Fire Wall", "tokens": 1, "tokens_needed": -1}]),
             "`progress`",
         ),
-        ("roll", lambda e: [e | {"actor": e["actor"] | {"name": "x" * 201}}], "200 characters"),
+        (
+            "roll",
+            lambda e: [e | {"sides": [e["sides"][0] | {"name": "x" * 201}]}],
+            "200 characters",
+        ),
         ("roll", _set(status="waiting"), "not waiting"),
-        ("roll", lambda e: [json.loads(json.dumps(e).replace('"face": 7', '"face": 9'))], "dice"),
+        (
+            "roll",
+            lambda e: [json.loads(json.dumps(e).replace('"faces": [7', '"faces": [9'))],
+            "dice",
+        ),
         ("event", lambda line: [], "`seq` is 1, not 2"),
         ("end", _set(records=3), "lines are lost or added"),
     ],

@@ -23,7 +23,7 @@ from tensided.campaign.members import changes as members
 from tensided.campaign.members.views import show_member
 from tensided.campaign.rolls.access import sees_roll
 from tensided.campaign.state import CampaignState
-from tensided.campaign.storage import Above, AnyOf
+from tensided.campaign.storage import Above, AnyOf, RollAction, StartsWith
 from tensided.core.dice import SERVER_DICE
 from tensided.core.refusals import Refusal, Unauthenticated
 from tensided.games.registry import GAMES
@@ -43,6 +43,8 @@ def _copy(value):
 def _matches(value, wanted):
     if isinstance(wanted, AnyOf):
         return value in wanted.values
+    if isinstance(wanted, StartsWith):
+        return value.startswith(wanted.prefix)
     return value > wanted.number if isinstance(wanted, Above) else value == wanted
 
 
@@ -61,7 +63,7 @@ class SavedCampaign:
             members=_copy(self.records["member"]),
             viewer_id=viewer_id,
             now=now(),
-            dice=SERVER_DICE,
+            random_dice=SERVER_DICE,
             new_id=new_id,
             storage=storage,
         )
@@ -84,11 +86,15 @@ class MemoryStorage:
     def get(self, kind, ids):
         return _copy([self.saved.records[kind][id] for id in ids if id in self.saved.records[kind]])
 
+    def _value(self, record, name):
+        derive = self.state.kinds[record.KIND].derived.get(name)
+        return derive(self.state.game, record) if derive else getattr(record, name)
+
     def _where(self, kind, where):
         return [
             record
             for record in self.saved.records[kind].values()
-            if all(_matches(getattr(record, name), wanted) for name, wanted in where.items())
+            if all(_matches(self._value(record, name), wanted) for name, wanted in where.items())
         ]
 
     def _seen(self, record, through):
@@ -106,13 +112,19 @@ class MemoryStorage:
 
     def find(self, kind, search):
         found = [r for r in self._where(kind, search.where) if self._seen(r, search.seen_through)]
+        for name, wanted in search.where.items():
+            if isinstance(wanted, StartsWith):
+                return _copy(
+                    sorted(found, key=lambda each: self._value(each, name))[: search.limit]
+                )
         return self._page(found, search.newest_first, search.cursor, search.limit)
 
     def count(self, kind, where):
         return len(self._where(kind, where))
 
     def find_rolls(self, search):
-        where = {name: getattr(search, name) for name in ("status", "visibility")}
+        filters = ("status", "visibility", "group_id", "scene_id", "held_up_by")
+        where = {name: getattr(search, name) for name in filters}
         viewer = self.saved.open(self.state.viewer_id)
         viewer.characters.update(self.saved.records["character"])
         found = [
@@ -122,6 +134,9 @@ class MemoryStorage:
             and sees_roll(viewer, roll)
         ]
         return self._page(found, True, search.cursor, search.limit)
+
+    def find_actions(self, search):
+        return [RollAction(each.id, each.position, each.action) for each in self.find_rolls(search)]
 
     def events(self, after, until, limit, character_id):
         return _copy(self.saved.log[after:until][:limit])
@@ -164,7 +179,7 @@ class MemoryCall:
         return {"member": show_member(member), "token": token}
 
     async def create_campaign(self, body):
-        saved = SavedCampaign(settings.new_campaign(body, new_id(), now()))
+        saved = SavedCampaign(settings.new_campaign(GAMES[body.game], body, new_id(), now()))
         state = saved.open(new_id())
         gm = members.add_first_gm(state, body.gm_name)
         saved.save(state)

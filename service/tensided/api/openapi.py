@@ -12,6 +12,7 @@ from tensided.api.examples import EXAMPLES
 from tensided.api.problems import PROBLEM_JSON, STATUSES
 from tensided.api.routing import REFUSALS, Route
 from tensided.core import refusals
+from tensided.games.registry import GAMES
 from tensided.wire.base import GAME_NAMES
 from tensided.wire.problems import Problem
 
@@ -172,6 +173,15 @@ def _complete(operation: Json, route: Route, routes: Sequence[Route]) -> None:
         }
 
 
+def _describe_house_rules(fields: Json) -> None:
+    for game in GAMES.values():
+        for rule in game.house_rules:
+            said = f"{rule.use[0].upper()}{rule.use[1:]}: {rule.range_in_words}."
+            fields[rule.name] |= {"description": said, "default": rule.default}
+            if isinstance(rule.allowed, range):
+                fields[rule.name] |= {"minimum": rule.allowed[0], "maximum": rule.allowed[-1]}
+
+
 def document(routes: Sequence[Route]) -> Json:
     found = get_openapi(
         title="Tensided",
@@ -183,6 +193,7 @@ def document(routes: Sequence[Route]) -> Json:
     )
     problem = TypeAdapter(Problem).json_schema(ref_template=_SCHEMAS + "{model}")
     schemas = found["components"]["schemas"] | problem.pop("$defs") | {"Problem": problem}
+    _describe_house_rules(schemas["HouseRules"]["properties"])
     stock = ("HTTPValidationError", "ValidationError")
     schemas = {name: _plain(schemas[name]) for name in sorted(schemas) if name not in stock}
     found["components"] = {"schemas": schemas, "securitySchemes": _SECURITY}

@@ -110,6 +110,8 @@ class SheetRules(ABC):
     counters: tuple[str, ...] = ()
     # The counters that only a GM adjusts upwards.
     granted_by_gm: tuple[str, ...] = ()
+    # The counter that takes a character out of a fight when it reaches its `out_at`.
+    takes_out: str | None = None
 
     @abstractmethod
     def blank(self) -> dict[str, Any]: ...
@@ -176,6 +178,8 @@ class RollRules:
     # What can be done to one side, besides throwing it.
     steps: tuple[Step, ...] = ()
     events: Mapping[str, EventKind] = {}
+    # The roles that a side may have besides actor and opponent, with the most sides of each.
+    more_roles: Mapping[str, int] = {}
     # A settled roll that can be reopened must be, before its result is corrected.
     can_reopen = False
 
@@ -205,6 +209,10 @@ class RollRules:
     def waits(self, roll: RollRecord) -> Iterator[tuple[Side, str]]:
         """The sides and steps that the roll waits for, once all have thrown."""
         yield from ()
+
+    def deciding(self, roll: RollRecord) -> list[Side]:
+        """The sides that an open roll waits for before it settles itself."""
+        return []
 
     def settles_itself(self, state: CampaignState, roll: RollRecord) -> bool:
         """Asked after each change to an open roll that has an outcome."""

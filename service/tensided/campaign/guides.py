@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable, Mapping
 
+from tensided.campaign import forms
+from tensided.campaign.game import SheetRules
 from tensided.core import limits, names
-from tensided.wire.guides import NamedDifficulty, Ranges, Term
+from tensided.core.house_rules import HouseRule
+from tensided.wire.guides import HouseRuleGuide, NamedDifficulty, Ranges, Term
 
 RANGES: Ranges = {
     "dice": {"min": 1, "max": limits.DICE},
     "difficulty": {"min": 1, "max": limits.DIFFICULTY},
+    "modifier_dice": {"min": -limits.DICE, "max": limits.DICE},
 }
 
 
@@ -24,8 +28,22 @@ def rated(words: Iterable[str], least: int, most: int, default: int) -> list[Ter
     return [{**term, "min": least, "max": most, "default": default} for term in terms(words)]
 
 
-def counters(words: Iterable[str]) -> list[Term]:
-    return rated(words, 0, limits.COUNTER, 0)
+def counters(sheets: SheetRules) -> list[Term]:
+    found = rated(sheets.counters, 0, limits.COUNTER, 0)
+    return [
+        {**each, "takes_out": True} if each["name"] == sheets.takes_out else each for each in found
+    ]
+
+
+def house_rules(rules: Iterable[HouseRule]) -> list[HouseRuleGuide]:
+    found: list[HouseRuleGuide] = []
+    for name, label, use, default, allowed, _ in rules:
+        found.append({"name": name, "label": label, "use": use, "default": default})
+        if isinstance(allowed, range):
+            found[-1]["min"], found[-1]["max"] = allowed[0], allowed[-1]
+        else:
+            found[-1]["options"] = forms.words(allowed)
+    return found
 
 
 def difficulties(labels: Mapping[int, str]) -> list[NamedDifficulty]:

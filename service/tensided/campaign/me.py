@@ -7,7 +7,10 @@ from tensided.wire.campaigns import Me
 
 
 def get(state: CampaignState) -> Me:
-    shown: Me = {"campaign": show_campaign(state.campaign), "last_seq": state.campaign.last_seq}
+    shown: Me = {
+        "campaign": show_campaign(state.game, state.campaign),
+        "last_seq": state.campaign.last_seq,
+    }
     if member := state.members.get(state.viewer_id):
         shown["member"] = show_member(member)
     return shown

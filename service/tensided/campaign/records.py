@@ -13,7 +13,7 @@ from typing_extensions import TypedDict
 
 from tensided.core.refusals import Invalid
 from tensided.wire.base import Game as GameName
-from tensided.wire.base import Name, Time
+from tensided.wire.base import Name, Opaque, Time
 from tensided.wire.campaigns import TokensNeeded
 from tensided.wire.events import Event, Seq
 from tensided.wire.pools import Ties
@@ -51,6 +51,9 @@ class Settings:
     tokens_needed: TokensNeeded = 3
     players_edit_sheets: bool = True
     players_enter_faces: bool = False
+    auto_settle: bool = False
+    # Only the house rules that have been set.
+    rules: dict[str, Any] = field(default_factory=dict)
 
 
 @no_other_fields
@@ -63,6 +66,11 @@ class CampaignRecord:
     created_at: Time
     imported: bool = False
     last_seq: Seq = 0
+    # The scene that is running.
+    scene_id: str | None = None
+    # In a campaign for tests: what its faces are drawn from, and how many draws there have been.
+    seed: Opaque | None = None
+    draws: Seq = 0
 
 
 class EventKind(NamedTuple):
@@ -78,12 +86,15 @@ class RecordKind:
 
     record: type[Record]
     events: Mapping[str, EventKind] = field(default_factory=dict)
+    # Values that follow from a record, and are stored beside it so that searches can use them.
+    derived: Mapping[str, Callable[["Game", Any], object]] = field(default_factory=dict)
     # The records that are loaded with one, because showing it needs them.
     references: Callable[["Game", Any], Iterable[Reference]] = lambda game, record: ()
     # Whether the viewer may know of one.
     is_visible: Callable[["CampaignState", Any], bool] = lambda state, record: True
-    # Finds those that a player may lose sight of when a character's owner or visibility changes.
-    seen_with_character: Callable[["CampaignState", str], Iterable[Record]] = lambda state, id: ()
+    # Finds those that a player may lose sight of when this character's owner or visibility
+    # changes. Given None, it finds those that a GM may lose sight of by becoming a player.
+    may_be_hidden: Callable[["CampaignState", str | None], Iterable[Record]] = lambda state, id: ()
     # Refuses an imported one that play could not have made. Gives any more records that it names.
     check: Callable[["Game", Any], Iterable[Reference] | None] = lambda game, record: None
 

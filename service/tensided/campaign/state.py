@@ -12,7 +12,7 @@ from tensided.campaign.members.records import MemberRecord
 from tensided.campaign.records import CampaignRecord, Record, RecordKind, Reference
 from tensided.campaign.rolls.records import RollRecord
 from tensided.campaign.storage import Search, Storage
-from tensided.core.dice import Dice
+from tensided.core.dice import Dice, SeededDice
 from tensided.core.refusals import Forbidden
 
 if TYPE_CHECKING:
@@ -32,9 +32,11 @@ class CampaignState:
     members: dict[str, MemberRecord]
     viewer_id: str
     now: str
-    dice: Dice
+    random_dice: Dice
     new_id: Callable[[], str]
     storage: Storage
+    # False if the caller has asked for answers without `can`.
+    wants_can: bool = True
 
     # By kind, and then by id.
     loaded: defaultdict[str, dict[str, Any]] = field(default_factory=lambda: defaultdict(dict))
@@ -76,6 +78,11 @@ class CampaignState:
 
     def sees(self, kind: str, record_id: str) -> bool:
         return self.kinds[kind].is_visible(self, self.loaded[kind][record_id])
+
+    def may_be_hidden(self, character_id: str | None) -> list[Record]:
+        """What `RecordKind.may_be_hidden` finds, of every kind."""
+        kinds = self.kinds.values()
+        return [each for kind in kinds for each in kind.may_be_hidden(self, character_id)]
 
     # Loading.
 
@@ -129,6 +136,13 @@ class CampaignState:
     @property
     def next_seq(self) -> int:
         return self.campaign.last_seq + 1
+
+    def next_dice(self) -> Dice:
+        """The dice for one draw of faces. A seeded campaign counts its draws."""
+        if self.campaign.seed is None:
+            return self.random_dice
+        self.campaign.draws += 1
+        return SeededDice(self.campaign.seed, self.campaign.draws - 1)
 
     def add(self, record: R) -> R:
         self.loaded[record.KIND][record.id] = self.added[record.id] = record

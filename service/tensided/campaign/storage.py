@@ -16,6 +16,12 @@ class Above(NamedTuple):
     number: int
 
 
+class StartsWith(NamedTuple):
+    """A search that has one is ordered by that field, and takes no cursor."""
+
+    prefix: str
+
+
 class SeenThrough(NamedTuple):
     """Keeps a record if the character that `field` names has one of these visibilities, if the
     viewer owns that character, or if it names none."""
@@ -25,7 +31,7 @@ class SeenThrough(NamedTuple):
 
 
 class Search(NamedTuple):
-    # What fields must match: a plain value, `AnyOf` or `Above`.
+    # What fields must match: a plain value, `AnyOf`, `Above` or `StartsWith`.
     where: Mapping[str, object]
     seen_through: SeenThrough | None = None
     newest_first: bool = False
@@ -43,6 +49,16 @@ class RollSearch(NamedTuple):
     visibility: str | None = None
     # On any side.
     character_id: str | None = None
+    group_id: str | None = None
+    scene_id: str | None = None
+    # One of the values of `held_up_by`.
+    held_up_by: str | None = None
+
+
+class RollAction(NamedTuple):
+    id: str
+    position: int
+    action: str | None
 
 
 class Storage(Protocol):
@@ -53,6 +69,9 @@ class Storage(Protocol):
     def count(self, kind: str, where: Mapping[str, object]) -> int: ...
 
     def find_rolls(self, search: RollSearch) -> list[Any]: ...
+
+    def find_actions(self, search: RollSearch) -> list[RollAction]:
+        """The same rolls as `find_rolls`, at a small part of the cost."""
 
     def events(
         self, after: int, until: int, limit: int, character_id: str | None

@@ -17,5 +17,13 @@ COMMAND = 4_000
 
 ENTRIES = 100
 SPENDS = 100
+OPPONENTS = 20
+REACTIONS = 10
+# Over all the sides of one roll.
+DICE_IN_ROLL = 600
+GROUP = 50
+OWN_COUNTERS = 20
+# Those with uses left.
+ADVANTAGES = 200
 MEMBERS = 200
 CHARACTERS = 5_000

@@ -109,8 +109,8 @@ def one_line(text: str) -> str:
     return text if text.isprintable() else _UNPRINTABLE.sub(" ", text)
 
 
-def shortened(text: str) -> str:
-    return one_line(text if len(text) <= _QUOTED_LENGTH else text[:_QUOTED_LENGTH] + "…")
+def shortened(text: str, length: int = _QUOTED_LENGTH) -> str:
+    return one_line(text if len(text) <= length else text[:length] + "…")
 
 
 def quoted(text: str) -> str:

@@ -7,6 +7,7 @@ from tensided.campaign.members import changes as members
 from tensided.campaign.members.records import MemberRecord
 from tensided.campaign.members.views import show_member
 from tensided.campaign.records import CampaignRecord
+from tensided.games.registry import GAMES
 from tensided.store import tables, tokens
 from tensided.store.cleanup import ERASING
 from tensided.store.transaction import Transaction, new_id, now, open_state
@@ -23,15 +24,20 @@ def first_token(
     connection: Connection, campaign: CampaignRecord, gm: MemberRecord
 ) -> CampaignToken:
     token = tokens.issue(connection, gm.id)
-    return {"campaign": settings.show_campaign(campaign), "member": show_member(gm), "token": token}
+    return {
+        "campaign": settings.show_campaign(GAMES[campaign.game], campaign),
+        "member": show_member(gm),
+        "token": token,
+    }
 
 
 def create(connection: Connection, body: NewCampaign) -> CampaignToken:
-    campaign = settings.new_campaign(body, new_id(), now())
+    campaign = settings.new_campaign(GAMES[body.game], body, new_id(), now())
     connection.execute(insert(tables.campaigns), vars(campaign) | {"revision": 0})
     state = open_state(connection, campaign, {}, new_id())
+    tx = Transaction(connection, state, state.viewer_id, 0)
     gm = members.add_first_gm(state, body.gm_name)
-    Transaction(connection, state, gm.id, 0).save()
+    tx.save()
     return first_token(connection, campaign, gm)
 
 

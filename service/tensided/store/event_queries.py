@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import BigInteger, Select, bindparam, or_, select, true
 
-from tensided.store.roll_queries import SEEN_BY_PLAYER
+from tensided.store.roll_queries import HAS_CHARACTER, SEEN_BY_PLAYER
 from tensided.store.rows import in_campaign
 from tensided.store.tables import events, rolls
 
@@ -14,8 +14,7 @@ from tensided.store.tables import events, rolls
 def reading(gm: bool, by_character: bool) -> Select[Any]:
     wanted = true() if gm else SEEN_BY_PLAYER
     if by_character:
-        character = bindparam("character", type_=rolls.c.actor_id.type)
-        wanted &= or_(rolls.c.actor_id == character, rolls.c.opponent_id == character)
+        wanted &= HAS_CHARACTER
     # A subquery for each event, since a join might be planned as a scan of every roll.
     roll_wanted = select(wanted).where(rolls.c.id == events.c.roll_id).scalar_subquery()
     statement = in_campaign("event").where(

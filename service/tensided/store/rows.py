@@ -11,7 +11,7 @@ from tensided.campaign.game import Game
 from tensided.campaign.kinds import record_kinds
 from tensided.campaign.log.records import EventRecord
 from tensided.campaign.records import CampaignRecord
-from tensided.campaign.transfer import version1
+from tensided.campaign.rolls.records import RollRecord
 from tensided.games.registry import GAMES
 from tensided.store import tables
 
@@ -19,7 +19,6 @@ _RECORDS: dict[str, Any] = {"campaign": CampaignRecord, "event": EventRecord} | 
     name: kind.record for game in GAMES.values() for name, kind in record_kinds(game).items()
 }
 FIELDS = {kind: [each.name for each in fields(record)] for kind, record in _RECORDS.items()}
-FIELDS["roll"] = list(version1.COLUMNS)
 # The JSON columns that hold typed values, with what turns them back into those.
 _TYPED = {
     kind: {
@@ -39,15 +38,23 @@ def in_campaign(kind: str) -> Select[Any]:
     return select_records(kind).where(tables.of_kind(kind).c.campaign_id == bindparam("campaign"))
 
 
-def record_of(kind: str, row: Iterable[Any], game: str = "") -> Any:
+def record_of(kind: str, row: Iterable[Any]) -> Any:
     """The record in a row that starts with the columns of `select_records`."""
     values = dict(zip(FIELDS[kind], row, strict=False))
-    if kind == "roll":
-        values = version1.read_roll(game, values)
     for name, read in _TYPED[kind].items():
         values[name] = read(values[name])
     return _RECORDS[kind](**values)
 
 
 def row_of(game: Game, kind: str, record: Any) -> dict[str, Any]:
-    return version1.write_roll(game, record) if kind == "roll" else vars(record)
+    derived = record_kinds(game)[kind].derived if kind != "event" else {}
+    return {**vars(record), **{name: value(game, record) for name, value in derived.items()}}
+
+
+def side_rows(record: object) -> list[dict[str, Any]]:
+    """The rows of `roll_sides` that go with a record."""
+    if not isinstance(record, RollRecord):
+        return []
+    shared = {"id": record.id, "visibility": record.visibility, "position": record.position}
+    further = {side.character_id for side in record.sides[2:]}
+    return [shared | {"character_id": each} for each in further if each]

@@ -1,12 +1,13 @@
 """A `Search` as SQL. Making a statement takes longer than running it, so each is made once."""
 
+import sys
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
 from sqlalchemy import BigInteger, ColumnElement, Select, bindparam, exists, func, or_, select
 
-from tensided.campaign.storage import Above, AnyOf, Search, SeenThrough
+from tensided.campaign.storage import Above, AnyOf, Search, SeenThrough, StartsWith
 from tensided.store import tables
 from tensided.store.rows import in_campaign, select_records
 from tensided.wire.paging import LAST_SEQ
@@ -25,6 +26,9 @@ def _split(where: Mapping[str, object]) -> tuple[_Shape, dict[str, object]]:
             values[name] = [each for each in wanted.values if each is not None]
         elif isinstance(wanted, Above):
             how, values[name] = "above", wanted.number
+        elif isinstance(wanted, StartsWith):
+            how, values[name] = "prefix", wanted.prefix
+            values[f"{name}_end"] = wanted.prefix + chr(sys.maxunicode)
         shape.append((name, how))
     return tuple(shape), values
 
@@ -38,6 +42,7 @@ def _conditions(kind: str, shape: _Shape) -> list[ColumnElement[bool]]:
             {
                 "equal": column == bindparam(name),
                 "above": column > bindparam(name),
+                "prefix": column.between(bindparam(name), bindparam(f"{name}_end")),
                 "any": among,
                 "any or none": or_(column.is_(None), among),
             }[how]
@@ -59,13 +64,16 @@ def _seen(kind: str, through: SeenThrough) -> ColumnElement[bool]:
 def _finding(
     kind: str, shape: _Shape, through: SeenThrough | None, newest_first: bool
 ) -> Select[Any]:
-    position, cursor = tables.of_kind(kind).c.position, bindparam("cursor", type_=BigInteger)
-    statement = in_campaign(kind).where(
-        position < cursor if newest_first else position > cursor, *_conditions(kind, shape)
-    )
+    columns, cursor = tables.of_kind(kind).c, bindparam("cursor", type_=BigInteger)
+    statement = in_campaign(kind).where(*_conditions(kind, shape))
     if through:
         statement = statement.where(_seen(kind, through))
-    ordered = statement.order_by(position.desc() if newest_first else position)
+    if prefixed := [columns[name] for name, how in shape if how == "prefix"]:
+        ordered = statement.order_by(*prefixed)
+    elif newest_first:
+        ordered = statement.where(columns.position < cursor).order_by(columns.position.desc())
+    else:
+        ordered = statement.where(columns.position > cursor).order_by(columns.position)
     return ordered.limit(bindparam("most", type_=BigInteger))
 
 

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, CursorResult, Executable
 
 from tensided.campaign.log.records import EventRecord
 from tensided.campaign.records import CampaignRecord
-from tensided.campaign.storage import RollSearch, Search
+from tensided.campaign.storage import RollAction, RollSearch, Search
 from tensided.store import event_queries, roll_queries, searches
 from tensided.store.rows import record_of
 
@@ -26,12 +26,12 @@ class SqlStorage:
         return self.connection.execute(statement, {**own, **values})
 
     def _records(self, kind: str, statement: Executable, values: Mapping[str, object]) -> list[Any]:
-        return [record_of(kind, row, self.campaign.game) for row in self.execute(statement, values)]
+        return [record_of(kind, row) for row in self.execute(statement, values)]
 
     def get(self, kind: str, ids: Collection[str]) -> list[Any]:
         rows = self.connection.execute(searches.by_ids(kind), {"ids": list(ids)})
         own = [row for row in rows if row[-1] == self.campaign.id]
-        return [record_of(kind, row, self.campaign.game) for row in own]
+        return [record_of(kind, row) for row in own]
 
     def find(self, kind: str, search: Search) -> list[Any]:
         return self._records(kind, *searches.finding(kind, search))
@@ -42,9 +42,13 @@ class SqlStorage:
     def find_rolls(self, search: RollSearch) -> list[Any]:
         return self._records("roll", *roll_queries.finding(search, self.viewer_is_gm))
 
+    def find_actions(self, search: RollSearch) -> list[RollAction]:
+        rows = self.execute(*roll_queries.finding(search, self.viewer_is_gm, actions_only=True))
+        return [RollAction._make(row) for row in rows]
+
     def events(
         self, after: int, until: int, limit: int, character_id: str | None
     ) -> list[EventRecord]:
         statement = event_queries.reading(self.viewer_is_gm, character_id is not None)
-        values = {"after": after, "until": until, "most": limit, "character": character_id}
+        values = {"after": after, "until": until, "most": limit, "character_id": character_id}
         return self._records("event", statement, values)

@@ -6,7 +6,18 @@ change is saved exactly when play says that it made one.
 
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, Column, Index, MetaData, Table, Text
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Column,
+    Index,
+    LargeBinary,
+    MetaData,
+    String,
+    Table,
+    Text,
+    text,
+)
 from sqlmodel import Field, SQLModel
 
 # SQLite can alter only a constraint that has a name.
@@ -29,6 +40,12 @@ def _campaign_id(*, primary_key: bool = False) -> Any:
     return Field(foreign_key="campaigns.id", ondelete="CASCADE", primary_key=primary_key)
 
 
+def _index_where_set(*columns: str, column: str) -> Index:
+    """An index that costs nothing for the many rows that have no value in `column`."""
+    is_set = text(f"{column} IS NOT NULL")
+    return Index(None, *columns, sqlite_where=is_set, postgresql_where=is_set)
+
+
 class _Row(SQLModel):
     metadata = metadata
 
@@ -43,6 +60,9 @@ class CampaignRow(_Row, table=True):
     created_at: str
     imported: bool
     last_seq: int = Field(sa_type=BigInteger)
+    scene_id: str | None
+    seed: str | None
+    draws: int = Field(sa_type=BigInteger)
     # Rises with every write that a listener must wake for, which a new token is too.
     revision: int = Field(sa_type=BigInteger)
     # Set while an import fills it, to the time of its last batch; 0 while it is being erased.
@@ -69,7 +89,13 @@ class MemberRow(_RecordRow, table=True):
 
 class CharacterRow(_RecordRow, table=True):
     __tablename__ = "characters"
-    __table_args__ = (Index(None, "campaign_id", "position"), Index(None, "owner_id"))
+    __table_args__ = (
+        Index(None, "campaign_id", "position"),
+        Index(None, "campaign_id", "archived", "position"),
+        Index(None, "campaign_id", "archived", "name_key"),
+        Index(None, "campaign_id", "external_id", "position"),
+        Index(None, "owner_id", "archived", "position"),
+    )
 
     version: int
     name: str
@@ -80,9 +106,15 @@ class CharacterRow(_RecordRow, table=True):
     archived: bool
     sheet: Any = _json()
     counters: Any = _json()
+    own_counters: Any = _json()
+    out_at: int
     progress: Any = _json()
     notes: str = Field(sa_type=Text)
     client_metadata: Any = _json("metadata")
+    # Derived. It is ordered by code point, so that the names with one prefix lie together.
+    name_key: str = Field(
+        sa_column=Column(String().with_variant(String(collation="C"), "postgresql"), nullable=False)
+    )
 
 
 class AdvantageRow(_RecordRow, table=True):
@@ -100,7 +132,11 @@ class AdvantageRow(_RecordRow, table=True):
 
 class DramaTokenRow(_RecordRow, table=True):
     __tablename__ = "drama_tokens"
-    __table_args__ = (Index(None, "campaign_id", "position"), Index(None, "roll_id"))
+    __table_args__ = (
+        Index(None, "campaign_id", "position"),
+        Index(None, "campaign_id", "spent", "withdrawn", "position"),
+        Index(None, "roll_id"),
+    )
 
     character_id: str
     trait: str
@@ -120,6 +156,9 @@ class RollRow(_RecordRow, table=True):
         Index(None, "actor_id", "visibility", "position"),
         Index(None, "opponent_id", "visibility", "position"),
         Index(None, "author_id", "visibility", "position"),
+        _index_where_set("group_id", "position", column="group_id"),
+        _index_where_set("scene_id", "position", column="scene_id"),
+        _index_where_set("campaign_id", "held_up_by", "position", column="held_up_by"),
     )
 
     version: int
@@ -129,20 +168,50 @@ class RollRow(_RecordRow, table=True):
     visibility: str
     secret: bool
     action: str | None = Field(sa_type=Text)
-    intent: str | None
     difficulty: int | None
-    ties: str | None
-    target_id: str | None
-    advantage: Any = _json(nullable=True)
+    group_id: str | None
+    scene_id: str | None
+    lists_opponents: bool
+    rules: Any = _json()
+    sides: Any = _json()
+    extras: Any = _json()
+    effects: Any = _json()
+    # Derived: the characters of its first two sides, and who must act next.
     actor_id: str | None
     opponent_id: str | None
-    actor: Any = _json()
-    opponent: Any = _json(nullable=True)
-    ledger: Any = _json()
+    held_up_by: str | None
+
+
+class RollSideRow(_Row, table=True):
+    """Finds a roll by a character past its first two sides. Most rolls have none."""
+
+    __tablename__ = "roll_sides"
+    __table_args__ = (Index(None, "character_id", "visibility", "position"),)
+
+    # The roll's, as are `visibility` and `position`.
+    id: str = Field(primary_key=True)
+    character_id: str = Field(primary_key=True)
+    campaign_id: str = Field(foreign_key="campaigns.id", ondelete="CASCADE", index=True)
+    visibility: str
+    position: int = Field(sa_type=BigInteger)
+
+
+class SceneRow(_RecordRow, table=True):
+    __tablename__ = "scenes"
+    __table_args__ = (Index(None, "campaign_id", "position"),)
+
+    version: int
+    name: str
+    order: str
+    status: str
+    current_id: str | None
+    turns: Any = _json()
+    before_last_turn: Any = _json(nullable=True)
 
 
 class EventRow(_Row, table=True):
     __tablename__ = "events"
+    __table_args__ = (_index_where_set("character_id", "seq", column="character_id"),)
 
     campaign_id: str = _campaign_id(primary_key=True)
     # Counted under the campaign's lock: a database sequence becomes visible out of order.
@@ -165,6 +234,8 @@ class AnswerRow(_Row, table=True):
     id: str = Field(primary_key=True)
     campaign_id: str = Field(foreign_key="campaigns.id", ondelete="CASCADE", index=True)
     request_hash: str
+    # The JSON, compressed with zlib. Rows from 0.1.0 have it plain, in `answer`.
+    body: bytes | None = Field(sa_type=LargeBinary)
     answer: Any = _json(nullable=True)
     given_at: int = Field(sa_type=BigInteger, index=True)
 
@@ -175,6 +246,7 @@ characters = metadata.tables["characters"]
 advantages = metadata.tables["advantages"]
 drama_tokens = metadata.tables["drama_tokens"]
 rolls = metadata.tables["rolls"]
+roll_sides = metadata.tables["roll_sides"]
 events = metadata.tables["events"]
 answers = metadata.tables["answers"]
 

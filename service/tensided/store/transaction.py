@@ -27,9 +27,9 @@ from tensided.core.dice import SERVER_DICE
 from tensided.core.refusals import Forbidden, NotFound, Unauthenticated
 from tensided.games.registry import GAMES
 from tensided.store import tables
-from tensided.store.rows import in_campaign, record_of, row_of, select_records
+from tensided.store.rows import in_campaign, record_of, row_of, select_records, side_rows
 from tensided.store.storage import SqlStorage
-from tensided.store.tables import campaigns, members
+from tensided.store.tables import campaigns, members, roll_sides
 from tensided.wire.base import timestamp
 
 CHANNEL = "tensided"
@@ -95,7 +95,7 @@ def open_state(
         members=everyone,
         viewer_id=viewer,
         now=now(),
-        dice=SERVER_DICE,
+        random_dice=SERVER_DICE,
         new_id=new_id,
         storage=SqlStorage(connection, campaign, viewer, is_gm),
     )
@@ -124,6 +124,9 @@ class Transaction:
     # Whose token it is, whoever they act as.
     bearer_id: str
     revision: int
+
+    def __post_init__(self) -> None:
+        self._saved_campaign = dict(vars(self.state.campaign))
 
     @classmethod
     def open(cls, connection: Connection, caller: Caller, *, write: bool) -> "Transaction":
@@ -157,15 +160,19 @@ class Transaction:
         for kind, rows in self._rows(state.changed.values()).items():
             keyed = [{"row" if name == "id" else name: row[name] for name in row} for row in rows]
             run(_updating(kind), keyed)
+        saved = [*state.added.values(), *state.changed.values()]
+        if sides := [row | own for record in saved for row in side_rows(record)]:
+            if stale := {row["id"] for row in sides}.difference(state.added):
+                run(delete(roll_sides).where(roll_sides.c.id.in_(stale)))
+            run(_inserting("roll_side"), sides)
         for record in state.removed:
             table = tables.of_kind(record.KIND)
             run(delete(table).where(table.c.id == record.id))
         if state.events:
             run(_inserting("event"), [vars(event) | own for event in state.events])
-            values: dict[str, object] = {"last_seq": campaign.last_seq}
-            if any(event.kind == "campaign.changed" for event in state.events):
-                values |= {"name": campaign.name, "settings": campaign.settings}
-            self.bump_revision(**values)
+            before, self._saved_campaign = self._saved_campaign, dict(vars(campaign))
+            changed = {name: new for name, new in vars(campaign).items() if new != before[name]}
+            self.bump_revision(**changed)
         state.added, state.changed, state.removed, state.events = {}, {}, [], []
 
     def bump_revision(self, **values: object) -> None:

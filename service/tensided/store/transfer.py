@@ -21,7 +21,7 @@ from tensided.games.registry import GAMES
 from tensided.store import cleanup, tables
 from tensided.store.campaigns import first_token
 from tensided.store.database import Database
-from tensided.store.rows import FIELDS, in_campaign, row_of
+from tensided.store.rows import FIELDS, in_campaign, row_of, side_rows
 from tensided.store.store import Store
 from tensided.store.transaction import Caller, Transaction
 from tensided.wire.campaigns import CampaignToken
@@ -74,9 +74,10 @@ def _check(upload: IO[bytes], batches: IO[bytes], go_on: Callable[[], None]) -> 
     batch: dict[str, list[dict[str, Any]]] = {}
     start = 0
     for count, (kind, record) in enumerate(incoming.records(_lines(upload)), 1):
-        batch.setdefault(kind, []).append(
-            row_of(incoming.game, kind, record) | {"campaign_id": incoming.campaign.id}
-        )
+        own = {"campaign_id": incoming.campaign.id}
+        batch.setdefault(kind, []).append(row_of(incoming.game, kind, record) | own)
+        for row in side_rows(record):
+            batch.setdefault("roll_side", []).append(row | own)
         if count % _BATCH_ROWS == 0 or upload.tell() - start > _BATCH_BYTES:
             go_on()
             pickle.dump(batch, batches)

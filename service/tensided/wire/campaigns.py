@@ -6,6 +6,7 @@ from pydantic import Field
 
 from tensided.core import limits
 from tensided.wire.base import WHOLE, Body, Game, Name, Opaque, Shape, Time, choices, word
+from tensided.wire.house_rules import HouseRules
 from tensided.wire.paging import PageQuery
 from tensided.wire.pools import Ties
 
@@ -22,6 +23,10 @@ class Settings(Shape):
     """The Progression Tokens that make a Power permanent, unless it says otherwise."""
     players_edit_sheets: bool
     players_enter_faces: bool
+    auto_settle: NotRequired[bool]
+    """In `totals`, whether a roll settles itself once no loser can still spend."""
+    rules: NotRequired[HouseRules]
+    """Every house rule of the game, for rolls made from now on."""
 
 
 class Campaign(Shape):
@@ -32,6 +37,8 @@ class Campaign(Shape):
     created_at: Time
     imported: bool
     """Whether it came from an export, whose dice this server did not see thrown."""
+    seeded: NotRequired[bool]
+    """Given if its faces come from a seed, and so can be foreseen."""
 
 
 class Member(Shape):
@@ -73,12 +80,17 @@ class SettingsEdit(Body):
     tokens_needed: TokensNeeded | None = None
     players_edit_sheets: bool | None = None
     players_enter_faces: bool | None = None
+    auto_settle: bool | None = None
+    rules: HouseRules | None = None
+    """Changes only the rules that it names."""
 
 
 class NewCampaign(Body):
     name: Name
     game: Game
     gm_name: Name = "GM"
+    seed: Opaque | None = None
+    """Makes every face repeatable, for good. For scripted tests."""
     settings: SettingsEdit | None = None
 
 

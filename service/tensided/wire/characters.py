@@ -6,7 +6,6 @@ from pydantic import AfterValidator, Field
 from pydantic_core import to_json
 
 from tensided.core import limits
-from tensided.wire import hits, totals
 from tensided.wire.base import (
     HITS,
     TOTALS,
@@ -28,7 +27,6 @@ from tensided.wire.sheets import ByRuleWord, Sheet, SheetEdit
 
 KINDS = ("hero", "npc", "object")
 VISIBILITIES = ("table", "name", "gm")
-_COUNTERS = totals.COUNTERS + hits.COUNTERS
 
 
 def _small(metadata: dict[str, Any]) -> dict[str, Any]:
@@ -50,8 +48,14 @@ class Progress(Shape):
     tokens: int
 
 
+class OwnCounter(Shape):
+    name: str
+    value: int
+
+
 class Character(Shape):
-    """Where the caller may not see the sheet, only `id`, `name` and `kind` are given."""
+    """Where the caller may not see the sheet, only `id`, `name` and `kind` are given, and
+    `archived` and `out` if they are true."""
 
     id: str
     name: str
@@ -65,6 +69,11 @@ class Character(Shape):
     archived: NotRequired[bool]
     sheet: NotRequired[Sheet]
     counters: NotRequired[dict[str, int]]
+    own_counters: NotRequired[list[OwnCounter]]
+    """The counters that its sheet names."""
+    out_at: NotRequired[int]
+    out: NotRequired[bool]
+    """Given while its Stun, or in `hits` its Wounds, is `out_at` or more."""
     progress: NotRequired[Annotated[list[Progress], TOTALS]]
     notes: NotRequired[str]
     metadata: NotRequired[dict[str, Any]]
@@ -96,6 +105,8 @@ class CharacterFields(Body):
     """By default `table` for a hero, else `name`. Only a GM changes it."""
     external_id: Opaque | None = None
     """The character's id in the client's own system."""
+    out_at: Count | None = None
+    """The Stun or Wounds that put it out of a fight; 0 for none. Only a GM changes it."""
     sheet: SheetEdit | None = None
     notes: Notes | None = None
     metadata: Metadata | None = None
@@ -117,6 +128,10 @@ class CharacterEdit(Versioned, CharacterFields):
     """Ignored."""
     counters: dict[str, int] | None = None
     """Ignored: counters move only by spends, effects and adjustments."""
+    own_counters: list[OwnCounter] | None = None
+    """Ignored."""
+    out: bool | None = None
+    """Ignored."""
     progress: list[Progress] | None = None
     """Ignored."""
     can: list[Can] | None = None
@@ -124,8 +139,11 @@ class CharacterEdit(Versioned, CharacterFields):
 
 
 class Adjustment(Versioned):
-    counter: Annotated[str, word(_COUNTERS), choices(_COUNTERS)]
-    delta: Annotated[int, Field(ge=-limits.COUNTER, le=limits.COUNTER), WHOLE]
+    counter: Name
+    """One of the game's counters, such as `stun`, or one that the sheet names."""
+    delta: Annotated[int, Field(ge=-limits.COUNTER, le=limits.COUNTER), WHOLE] | None = None
+    to: Count | None = None
+    """The value to reach, in place of `delta`."""
     reason: Text | None = None
 
 

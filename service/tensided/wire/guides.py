@@ -1,8 +1,9 @@
 """Each game's names and ranges: enough to draw a form."""
 
-from typing import Annotated, NotRequired
+from typing import Annotated, Any, NotRequired
 
 from tensided.wire.base import HITS, TOTALS, Shape
+from tensided.wire.rolls import Option
 
 
 class Term(Shape):
@@ -18,6 +19,19 @@ class Term(Shape):
     default: NotRequired[int]
     ignores_scale: NotRequired[Annotated[bool, HITS]]
     effect: NotRequired[Annotated[str, TOTALS]]
+    takes_out: NotRequired[bool]
+    """Given on the counter that a character's `out_at` watches."""
+
+
+class HouseRuleGuide(Shape):
+    name: str
+    label: str
+    use: str
+    default: Any
+    """A whole number, or one of `options`."""
+    min: NotRequired[int]
+    max: NotRequired[int]
+    options: NotRequired[list[Option]]
 
 
 class Range(Shape):
@@ -33,7 +47,7 @@ class Ranges(Shape):
     power_rating: NotRequired[Annotated[Range, HITS]]
     edges: NotRequired[Annotated[Range, HITS]]
     power_dice: NotRequired[Annotated[Range, TOTALS]]
-    modifier_dice: NotRequired[Annotated[Range, TOTALS]]
+    modifier_dice: NotRequired[Range]
     advantage_dice: NotRequired[Annotated[Range, TOTALS]]
     flat: NotRequired[Annotated[Range, TOTALS]]
     hero_points: NotRequired[Annotated[Range, TOTALS]]
@@ -51,6 +65,7 @@ class GameGuide(Shape):
     ranges: Ranges
     difficulties: list[NamedDifficulty]
     counters: list[Term]
+    rules: NotRequired[list[HouseRuleGuide]]
     attributes: NotRequired[Annotated[list[Term], HITS]]
     approaches: NotRequired[Annotated[list[Term], HITS]]
     setback_answers: NotRequired[Annotated[list[Term], HITS]]

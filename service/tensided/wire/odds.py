@@ -22,8 +22,9 @@ class WithSpend(Shape):
     """The actor's chance of success given one spend, made on the lowest die after a miss."""
 
     hero_point_before: float
-    hero_point_after: float
-    drama_trait: float
+    hero_point_after: NotRequired[float]
+    """Left out, as is `drama_trait`, if the house rules allow no spend after the throw."""
+    drama_trait: NotRequired[float]
 
 
 class Odds(Shape):

@@ -65,7 +65,7 @@ class Modifier(Body):
 
     name: Label | None = None
     dice: ModifierDice = 0
-    flat: Flat = 0
+    flat: Annotated[Flat, TOTALS] = 0
 
 
 class PoolAdvantage(Body):
@@ -85,15 +85,16 @@ class Pool(Body):
     """What a side throws. `game` says which fields apply."""
 
     dice: DiceCount | None = None
-    """A pool already counted. In `hits` it stands alone; in `totals` it replaces `ability`."""
+    """A pool already counted. In `hits` it takes only `modifiers`; in `totals` it replaces
+    `ability`."""
     attribute: Annotated[PoolAttribute | None, HITS] = None
     approach: Annotated[PoolApproach | None, HITS] = None
     power: Annotated[PoolPowerRating | None, HITS] = None
     edges: Annotated[list[Name] | None, FEW, HITS] = None
-    """Gear that clearly applies, two at most."""
+    """Gear that clearly applies: two at most, unless a house rule says otherwise."""
     ability: Annotated[PoolAbility | None, TOTALS] = None
     powers: Annotated[list[PoolPower] | None, FEW, TOTALS] = None
-    modifiers: Annotated[list[Modifier] | None, FEW, TOTALS] = None
+    modifiers: Annotated[list[Modifier] | None, FEW] = None
     advantages: Annotated[list[PoolAdvantage] | None, FEW, TOTALS] = None
     hero_points: Annotated[HeroPoints | None, TOTALS] = None
     """Hero Points spent before the throw, for one die each."""

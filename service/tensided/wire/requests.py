@@ -6,6 +6,7 @@ from pydantic import Field
 
 from tensided.core import limits
 from tensided.wire.base import TOTALS, Body, Difficulty, Faces, Game, Opaque, Side, Text
+from tensided.wire.house_rules import HouseRules
 from tensided.wire.pools import Intent, Pool, Spend, Ties
 from tensided.wire.rolls import Roll
 
@@ -17,6 +18,7 @@ class _Action(Body):
     action: Text | None = None
     """What is attempted, in the player's words."""
     intent: Annotated[Intent | None, TOTALS] = None
+    rules: HouseRules | None = None
 
 
 class _Seeded(Body):

@@ -65,7 +65,7 @@ class Choice(Body):
     ability: Annotated[AbilityName | None, TOTALS] = None
     powers: Annotated[list[Name] | None, FEW, TOTALS] = None
     """Their boosts join by themselves."""
-    modifiers: Annotated[list[Modifier] | None, FEW, TOTALS] = None
+    modifiers: Annotated[list[Modifier] | None, FEW] = None
     advantages: Annotated[list[Id] | None, FEW, TOTALS] = None
     """Their ids."""
     hero_points: Annotated[HeroPoints | None, TOTALS] = None

@@ -6,6 +6,7 @@ from pydantic import with_config
 from typing_extensions import TypedDict
 
 from tensided.wire.base import HITS, SHAPE, TOTALS, Shape, Time, Whole
+from tensided.wire.house_rules import HouseRules
 
 
 class Source(Shape):
@@ -168,6 +169,8 @@ class Roll(Shape):
     """Only for a number that the rules name."""
     ties: NotRequired[Annotated[str, TOTALS]]
     """Who takes equal scores: `opponent` or `actor`."""
+    rules: NotRequired[HouseRules]
+    """The house rules that it was made under, where they differ from the default."""
     actor: Throw
     opponent: NotRequired[Throw]
     outcome: NotRequired[str]

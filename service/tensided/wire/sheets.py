@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, NotRequired
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from tensided.core import limits, names
 from tensided.wire import totals
@@ -47,6 +47,10 @@ class Sheet(Shape):
     drama_traits: NotRequired[Annotated[list[str], TOTALS]]
     defense: NotRequired[Annotated[str, TOTALS]]
     """`dodge` or `toughness`: answers Aim without waiting."""
+    defense_powers: NotRequired[Annotated[list[str], TOTALS]]
+    """Powers that join the throw when `defense` is thrown at once."""
+    counters: NotRequired[list[str]]
+    """The names of the character's own counters, such as Ammo."""
 
 
 class ByRuleWord(Body):
@@ -120,7 +124,12 @@ class SheetEdit(Body):
     edges: Annotated[list[Name] | None, FEW, HITS] = None
     abilities: Annotated[Abilities | None, TOTALS] = None
     powers: Annotated[list[PowerEdit] | None, FEW] = None
-    learning: Annotated[list[PowerEdit] | None, FEW, TOTALS] = None
+    learning: Annotated[list[PowerEdit] | None, TOTALS] = None
+    """Up to 100, or as many as it has: a void may send a Power back to a full list."""
     drama_traits: Annotated[list[Name] | None, FEW, TOTALS] = None
     defense: Annotated[Annotated[str, word(totals.DEFENSES, clearable=True)] | None, TOTALS] = None
     """`dodge` or `toughness`; `""` clears it."""
+    defense_powers: Annotated[list[Name] | None, FEW, TOTALS] = None
+    """Names from `powers`. One that leaves `powers` leaves this list too."""
+    counters: Annotated[list[Name] | None, Field(max_length=limits.OWN_COUNTERS)] = None
+    """The names of the character's own counters. One that leaves is adjusted to 0."""

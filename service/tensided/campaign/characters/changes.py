@@ -9,6 +9,8 @@ from tensided.campaign.characters.access import find_controlled
 from tensided.campaign.characters.records import CharacterRecord
 from tensided.campaign.edits import assign, check_version, cleared, differences
 from tensided.campaign.log.hiding import announcing_hidden
+from tensided.campaign.log.records import Detail
+from tensided.campaign.log.summaries import describe_changes, summarise
 from tensided.campaign.members.views import find_member
 from tensided.campaign.records import Record
 from tensided.campaign.state import CampaignState
@@ -17,7 +19,7 @@ from tensided.core.refusals import Forbidden, LimitReached, TooLarge, within
 from tensided.wire.base import Versioned
 from tensided.wire.characters import CharacterEdit, CharacterFields, NewCharacter
 
-_GM_ONLY = ("owner_id", "kind", "visibility")
+_GM_ONLY = ("owner_id", "kind", "visibility", "out_at")
 _EDITABLE = ("name", "archived", "external_id", "notes", "metadata", *_GM_ONLY)
 
 
@@ -25,8 +27,14 @@ def may_edit_sheets(state: CampaignState) -> bool:
     return state.is_gm or state.campaign.settings.players_edit_sheets
 
 
-def check_size(character: CharacterRecord) -> None:
-    if len(to_json(character)) > limits.CHARACTER_BYTES:
+def size_of(character: CharacterRecord) -> int:
+    """Its bytes as JSON, which play can take a little past the limit."""
+    uncounted = ("own_counters", "out_at")
+    return len(to_json({k: v for k, v in vars(character).items() if k not in uncounted}))
+
+
+def check_size(character: CharacterRecord, size_before: int = 0) -> None:
+    if size_of(character) > max(limits.CHARACTER_BYTES, size_before):
         raise TooLarge(
             f"A character may take {limits.CHARACTER_BYTES // 1024} KiB at most: "
             "shorten its notes, metadata or lists."
@@ -85,6 +93,7 @@ def create(state: CampaignState, body: NewCharacter) -> CharacterRecord:
         starting = body.counters.given()
     if any(starting.values()) and not state.is_gm:
         raise Forbidden("Only a GM may give starting counters.", "/counters")
+    counters.follow_sheet(state, character)
     check_size(character)
     check_room(state)
     state.add(character)
@@ -94,31 +103,43 @@ def create(state: CampaignState, body: NewCharacter) -> CharacterRecord:
     return character
 
 
-def revise(state: CampaignState, character: CharacterRecord, values: dict[str, Any]) -> None:
+def _in_words(state: CampaignState, character: CharacterRecord) -> dict[str, object]:
+    owner = state.members.get(character.owner_id or "")
+    plain = {name: getattr(character, name) for name in ("name", "kind", "visibility", "out_at")}
+    return {**plain, "owner": owner.name if owner else None, "sheet": character.sheet}
+
+
+def revise(
+    state: CampaignState, character: CharacterRecord, values: dict[str, Any], summary: str = ""
+) -> None:
     """Makes an edit that has been allowed. If anything changes, that is a new version."""
-    if changed := assign(character, values):
-        character.version += 1
-        state.mark_changed(character)
-        state.log("character.changed", {"changed": changed}, character_id=character.id)
-
-
-def _seen_with(state: CampaignState, character: CharacterRecord) -> list[Record]:
-    """All that a player may lose sight of when the character's owner or visibility changes."""
-    kinds = state.kinds.values()
-    others = [each for kind in kinds for each in kind.seen_with_character(state, character.id)]
-    return [character, *others]
+    before, was_out = _in_words(state, character), counters.is_out(state, character)
+    if not (changed := assign(character, values)):
+        return
+    character.version += 1
+    state.mark_changed(character)
+    phrases = list(describe_changes(before, _in_words(state, character)))
+    phrases += [name for name in changed if name in ("external_id", "notes", "metadata")]
+    detail: Detail = {"changed": changed, "summary": summary or summarise(phrases)}
+    if "archived" in changed:
+        detail["verb"] = "was archived" if character.archived else "was brought back"
+    state.log("character.changed", detail, character_id=character.id)
+    counters.follow_sheet(state, character)
+    counters.log_if_out_changed(state, character, was_out)
 
 
 def edit(state: CampaignState, character_id: str, body: CharacterEdit) -> CharacterRecord:
     character = find_controlled(state, character_id)
     check_version(character.version, body)
-    values = _values(state, character, body)
+    values, size_before = _values(state, character, body), size_of(character)
     if character.archived and body.archived is False:
         check_room(state)
-    may_hide = {"owner_id", "visibility"} & set(differences(character, values))
-    with announcing_hidden(state, _seen_with(state, character) if may_hide else []):
+    at_risk: list[Record] = []
+    if {"owner_id", "visibility"} & set(differences(character, values)):
+        at_risk = [character, *state.may_be_hidden(character.id)]
+    with announcing_hidden(state, at_risk):
         revise(state, character, values)
-    check_size(character)
+    check_size(character, size_before)
     return character
 
 

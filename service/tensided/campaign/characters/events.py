@@ -1,14 +1,14 @@
 """The events of characters and counters, as the viewer may see them."""
 
 from tensided.campaign.characters.access import knows_of, sees_sheet
+from tensided.campaign.characters.counters import label
 from tensided.campaign.log.records import EventRecord, shown_event
 from tensided.campaign.records import EventKind
 from tensided.campaign.state import CampaignState
-from tensided.core import names
 from tensided.wire.events import Event
 
 # What a player who knows only a character's name can notice.
-_SEEN_WITH_NAME = ("name", "kind", "visibility", "archived")
+_SEEN_WITH_NAME = ("name", "kind", "visibility", "archived", "out")
 
 
 def _show_creation(state: CampaignState, event: EventRecord) -> Event | None:
@@ -20,11 +20,15 @@ def _show_creation(state: CampaignState, event: EventRecord) -> Event | None:
 
 def _show_change(state: CampaignState, event: EventRecord) -> Event | None:
     character, changed = state.characters[event.character_id or ""], event.detail["changed"]
+    summary, verb = event.detail.get("summary"), event.detail.get("verb")
     if not sees_sheet(state, character):
-        changed = [name for name in changed if name in _SEEN_WITH_NAME]
+        changed, summary = [name for name in changed if name in _SEEN_WITH_NAME], None
     if not (changed and knows_of(state, character)):
         return None
-    text = f"{character.name} changed: {', '.join(changed)}"
+    said = [verb] if verb else []
+    if len(changed) > len(said):
+        said.append(f"changed: {summary or ', '.join(changed)}")
+    text = f"{character.name} {' and '.join(said)}"
     return shown_event(event, text, character_id=character.id, changed=changed)
 
 
@@ -35,7 +39,7 @@ def _show_counter(state: CampaignState, event: EventRecord) -> Event | None:
     roll_id, reason = detail.get("cause_id"), detail.get("reason")
     if roll_id and not state.sees("roll", roll_id):
         roll_id, reason = None, "a hidden roll"
-    text = f"{character.name}: {names.title(detail['counter'])} {detail['delta']:+}"
+    text = f"{character.name}: {label(character, detail['counter'])} {detail['delta']:+}"
     return shown_event(
         event,
         f"{text} ({reason})" if reason else text,

@@ -8,12 +8,12 @@ from tensided.campaign.characters.access import controls
 from tensided.campaign.characters.records import CharacterRecord
 from tensided.campaign.rolls.offers import new_rolls
 from tensided.campaign.state import CampaignState
-from tensided.core import limits, names
+from tensided.core import limits
 from tensided.wire.rolls import Can
 
 
 def _adjustments(state: CampaignState, character: CharacterRecord) -> Iterator[Can]:
-    for counter, value in character.counters.items():
+    for counter, value in character.all_counters.items():
         room = limits.COUNTER - value if counters.may_raise(state, counter) else 0
         if value or room:
             fields = [
@@ -21,7 +21,7 @@ def _adjustments(state: CampaignState, character: CharacterRecord) -> Iterator[C
                 forms.text("/reason", "Reason"),
             ]
             path = f"/characters/{character.id}/adjustments"
-            label = f"Adjust {names.title(counter)}"
+            label = f"Adjust {counters.label(character, counter)}"
             yield forms.entry("adjust", label, path, {"counter": counter}, fields)
 
 

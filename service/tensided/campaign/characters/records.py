@@ -22,6 +22,14 @@ class CharacterRecord(Record):
     # Each game gives `sheet` and `progress` their shapes. No edit reaches `progress`.
     sheet: dict[str, Any]
     counters: dict[str, Count]
+    # The values of the counters that the sheet names.
+    own_counters: dict[Name, Count] = field(default_factory=dict)
+    # The Stun or Wounds at which it is out of a fight; 0 for never.
+    out_at: Count = 0
     progress: list[Any] = field(default_factory=list)
     notes: Notes = ""
     metadata: Metadata = field(default_factory=dict)
+
+    @property
+    def all_counters(self) -> dict[str, int]:
+        return self.counters | self.own_counters

@@ -1,6 +1,7 @@
 """What every game's sheets share: editing one, and finding a name on it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from tensided.core import names
@@ -22,7 +23,28 @@ def edited(game: "Game", sheet: Mapping[str, Any], edit: SheetEdit) -> dict[str,
     if edit.game not in (None, game.name):
         raise Invalid(f"This campaign plays `{game.name}`, not `{edit.game}`.", "/game")
     edit.check_game(game.name)
-    return game.sheets.edit(sheet, edit)
+    new = game.sheets.edit(sheet, edit)
+    if edit.counters is not None:
+        set_list(new, "counters", own_counter_names(game, edit.counters))
+    return new
+
+
+def own_counter_names(game: "Game", given: list[str]) -> list[str]:
+    for index, name in enumerate(given):
+        if names.find(name, game.sheets.counters):
+            raise Invalid(
+                f"Every character has {names.quoted(name)} already: choose another name.",
+                f"/counters/{index}",
+            )
+    return distinct(given, "/counters")
+
+
+def set_list(sheet: dict[str, Any], part: str, entries: list[str]) -> None:
+    """Sets a list that most sheets lack, and that is left out when it is empty."""
+    if entries:
+        sheet[part] = entries
+    else:
+        sheet.pop(part, None)
 
 
 def distinct(entries: list[str], pointer: str) -> list[str]:
@@ -41,15 +63,8 @@ def read_powers(given: Sequence[PowerEdit], at: str, read: Callable[[PowerEdit],
     return powers
 
 
-def spelling(known: Iterable[str], name: str) -> str | None:
-    """`name` as the sheet writes it."""
-    wanted = names.key(name)
-    return next((each for each in known if names.key(each) == wanted), None)
-
-
 def find(entries: Sequence[Named], name: str) -> Named | None:
-    by_name = {each["name"]: each for each in entries}
-    return by_name.get(name) or by_name.get(spelling(by_name, name))
+    return names.find(name, entries, itemgetter("name"))
 
 
 def missing(what: str, name: str, known: Iterable[str], pointer: str) -> AgainstRules:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import cast
 
 from tensided.campaign import paging
-from tensided.campaign.characters import access, offers
+from tensided.campaign.characters import access, counters, offers
 from tensided.campaign.characters.records import CharacterRecord
 from tensided.campaign.state import CampaignState
 from tensided.wire.characters import Character, CharacterList, CharacterQuery
@@ -12,8 +12,12 @@ from tensided.wire.characters import Character, CharacterList, CharacterQuery
 
 def _show(state: CampaignState, character: CharacterRecord) -> Character:
     shown: Character = {"id": character.id, "name": character.name, "kind": character.kind}
+    if counters.is_out(state, character):
+        shown["out"] = True
     if not access.sees_sheet(state, character):
-        return shown
+        return {**shown, "archived": True} if character.archived else shown
+    if character.out_at:
+        shown["out_at"] = character.out_at
     if character.owner_id:
         shown["owner_id"] = character.owner_id
     if character.external_id:
@@ -23,15 +27,20 @@ def _show(state: CampaignState, character: CharacterRecord) -> Character:
     shown["archived"] = character.archived
     shown["sheet"] = state.game.sheets.show(character.sheet)
     shown["counters"] = character.counters
+    if character.own_counters:
+        shown["sheet"]["counters"] = character.sheet["counters"]
+        own = character.own_counters.items()
+        shown["own_counters"] = [{"name": name, "value": value} for name, value in own]
     shown |= cast(Character, state.game.sheets.show_progress(character))
     shown["notes"] = character.notes
     shown["metadata"] = character.metadata
-    shown["can"] = offers.on_character(state, character)
+    if state.wants_can:
+        shown["can"] = offers.on_character(state, character)
     return shown
 
 
 def show_characters(state: CampaignState, found: Sequence[CharacterRecord]) -> list[Character]:
-    controlled = [each.id for each in found if access.controls(state, each)]
+    controlled = [each.id for each in found if state.wants_can and access.controls(state, each)]
     state.game.choices.load_for_fields(state, controlled)
     return [_show(state, each) for each in found]
 

@@ -18,7 +18,11 @@ def check_event(game: Game, event: EventRecord) -> None:
     require_short(
         [detail.get("name"), detail.get("verb"), detail.get("side")], limits.NAME, "detail"
     )
-    require_short([detail.get("reason"), "".join(detail.get("changed", ()))], limits.TEXT, "detail")
+    require_short(
+        [detail.get("reason"), detail.get("summary"), "".join(detail.get("changed", ()))],
+        limits.TEXT,
+        "detail",
+    )
     if "moment" in detail:
         in_range = 1 <= detail["moment"].get("difficulty", 1) <= limits.DIFFICULTY
         require(in_range, "`detail.moment.difficulty` is out of range.")

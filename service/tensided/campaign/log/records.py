@@ -28,6 +28,8 @@ class Detail(Stored, total=False):
     reason: str
     # The roll that moved a counter.
     cause_id: str
+    # What changed to what, in words.
+    summary: str
     # A member's name, which outlives the member.
     name: str
     # What happened to the subject, such as "used".

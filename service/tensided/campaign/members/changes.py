@@ -3,6 +3,9 @@
 from tensided.campaign.characters.changes import revise
 from tensided.campaign.characters.records import CharacterRecord
 from tensided.campaign.edits import assign, cleared
+from tensided.campaign.log.hiding import announcing_hidden
+from tensided.campaign.log.records import Detail
+from tensided.campaign.log.summaries import describe_changes, summarise
 from tensided.campaign.members.records import MemberRecord
 from tensided.campaign.members.views import find_member, show_member
 from tensided.campaign.state import CampaignState
@@ -46,9 +49,14 @@ def edit(state: CampaignState, member_id: str, body: MemberEdit) -> Member:
     member = find_member(state, member_id)
     if body.role == "player":
         _check_another_gm(state, member)
-    if changed := assign(member, cleared(body.given(), "external_id")):
-        state.mark_changed(member)
-        state.log("member.changed", {"name": member.name, "changed": changed}, subject_id=member.id)
+    before, values = dict(vars(member)), cleared(body.given(), "external_id")
+    steps_down = member.role == "gm" and body.role == "player"
+    with announcing_hidden(state, state.may_be_hidden(None) if steps_down else []):
+        if changed := assign(member, values):
+            state.mark_changed(member)
+            summary = summarise(describe_changes(before, vars(member)))
+            detail: Detail = {"name": member.name, "changed": changed, "summary": summary}
+            state.log("member.changed", detail, subject_id=member.id)
     return show_member(member)
 
 

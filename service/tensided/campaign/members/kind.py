@@ -9,8 +9,12 @@ from tensided.wire.events import Event
 
 def _show(state: CampaignState, event: EventRecord) -> Event:
     changed = event.detail.get("changed", [])
-    did = {"member.created": "joined the campaign", "member.removed": "left the campaign"}
-    text = f"{event.detail['name']} {did.get(event.kind) or 'changed: ' + ', '.join(changed)}"
+    did = {
+        "member.created": "started the campaign" if event.seq == 1 else "was invited",
+        "member.changed": f"changed: {event.detail.get('summary') or ', '.join(changed)}",
+        "member.removed": "was removed from the campaign",
+    }
+    text = f"{event.detail['name']} {did[event.kind]}"
     return shown_event(event, text, subject_member_id=event.subject_id, changed=changed)
 
 

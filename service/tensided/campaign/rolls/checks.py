@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from tensided.campaign.house_rules import check_stored
 from tensided.campaign.records import Reference, require, require_short
 from tensided.campaign.rolls.records import Move, RollRecord, Side
 from tensided.campaign.rolls.sides import waits
@@ -66,7 +67,21 @@ def _check_side(game: "Game", roll: RollRecord, side: Side) -> None:
     require(own, f"`{side.key}` has a payment of another character's.")
 
 
+def _check_roles(game: "Game", roll: RollRecord) -> None:
+    most = {"actor": 1, "opponent": limits.OPPONENTS if roll.lists_opponents else 1}
+    expected = [
+        (role, index)
+        for role, limit in (most | dict(game.rolls.more_roles)).items()
+        for index in range(min(len(roll.with_role(role)), limit))
+    ]
+    in_order = [(side.role, side.index) for side in roll.sides] == expected
+    require(in_order and roll.with_role("actor"), "`sides` has too many, or is out of order.")
+    require(roll.opponents or not roll.lists_opponents, "It lists no opponent.")
+
+
 def check_roll(game: "Game", roll: RollRecord) -> Iterator[Reference]:
+    check_stored(game, roll.rules, whole=True)
+    _check_roles(game, roll)
     for side in roll.sides:
         _check_side(game, roll, side)
     require(roll.difficulty is None or not roll.opponents, "It has a Difficulty and an opponent.")
@@ -75,3 +90,4 @@ def check_roll(game: "Game", roll: RollRecord) -> Iterator[Reference]:
     yield from game.rolls.check_imported(roll)
     waiting = bool(waits(game, roll))
     require(waiting == (roll.status == "waiting"), f"Its sides are not {roll.status}.")
+    yield "scene", roll.scene_id

@@ -65,7 +65,8 @@ def blank_roll(state: CampaignState, sides: list[Side], roll_id: str = "") -> Ro
         position=state.next_seq,
         author_id=state.viewer_id,
         created_at=state.now,
-        rules=state.game.default_rules,
+        scene_id=state.campaign.scene_id,
+        rules=state.game.default_rules | state.campaign.settings.rules,
         sides=sides,
     )
 

@@ -1,10 +1,15 @@
 """A stored roll's status, and the event that records each change to it."""
 
+from typing import TYPE_CHECKING
+
 from tensided.campaign.log.records import Detail, RollSnapshot
 from tensided.campaign.rolls.records import RollRecord
 from tensided.campaign.rolls.results import verdict_of
 from tensided.campaign.rolls.sides import Participant, waits
 from tensided.campaign.state import CampaignState
+
+if TYPE_CHECKING:
+    from tensided.campaign.game import Game
 
 
 def log(state: CampaignState, roll: RollRecord, kind: str, detail: Detail | None = None) -> None:
@@ -41,3 +46,10 @@ def update_status(state: CampaignState, roll: RollRecord, *, is_new: bool = Fals
         if not is_new:
             log(state, roll, "settled")
         game.rolls.apply_effects(state, roll)
+
+
+def held_up_by(game: "Game", roll: RollRecord) -> str | None:
+    """Who must act next: one or more of the roll's `sides`, a `gm` who settles it, or nobody."""
+    if roll.status == "waiting" or game.rolls.deciding(roll):
+        return "sides"
+    return "gm" if roll.status == "open" and verdict_of(game, roll).outcome else None

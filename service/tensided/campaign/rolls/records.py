@@ -49,6 +49,8 @@ class BareRoll:
     rules: dict[str, Any]
     # The actor, then the opponents, then any others.
     sides: list[Side]
+    # Whether its opponents were given as a list, which may hold just one.
+    lists_opponents: bool = False
     # What only this game keeps about a roll.
     extras: dict[str, Any] = field(default_factory=dict)
 
@@ -74,5 +76,7 @@ class RollRecord(BareRoll, Record):
     created_at: Time
     visibility: Visibility = "table"
     secret: bool = False
+    group_id: str | None = None
+    scene_id: str | None = None
     # What settling it did to counters.
     effects: list[Move] = field(default_factory=list)

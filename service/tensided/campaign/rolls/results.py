@@ -7,6 +7,7 @@ the game.
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, cast
 
+from tensided.campaign.house_rules import changed_rules
 from tensided.campaign.rolls.records import BareRoll, Side
 from tensided.campaign.rolls.text import describe
 from tensided.campaign.rolls.verdicts import Verdict
@@ -86,6 +87,8 @@ def show_result(
     actor = show_side(game, roll.rules, roll.actor, sight)
     shown: wire.Roll = {"game": game.name, "text": "", "actor": actor}
     with_margin = sight.throw
+    if roll.rules != game.default_rules:
+        shown["rules"] = changed_rules(game, roll.rules)
     if roll.action:
         shown["action"] = roll.action
     if roll.difficulty is not None:

@@ -59,7 +59,7 @@ def _verdict(roll: Roll) -> list[str]:
     return parts
 
 
-def describe(game: "Game", roll: Roll) -> str:
+def describe(game: "Game", roll: Roll, note: str = "") -> str:
     line = _throw(game, roll["actor"])
     if "opponent" in roll:
         line += f" vs {_throw(game, roll['opponent'])}"
@@ -69,4 +69,4 @@ def describe(game: "Game", roll: Roll) -> str:
         line += f": {', '.join(verdict)}"
     if "action" in roll:
         line += f" ({roll['action']})"
-    return names.one_line(line)
+    return names.one_line(f"{line}. {note}" if note else line)

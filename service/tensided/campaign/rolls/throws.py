@@ -7,7 +7,7 @@ from tensided.campaign.rolls.records import RollRecord
 from tensided.campaign.rolls.sides import Participant, Step, choose_side
 from tensided.campaign.state import CampaignState
 from tensided.core import names
-from tensided.core.dice import Dice, entered_or
+from tensided.core.dice import Dice, EnteredDice
 from tensided.core.refusals import Forbidden
 from tensided.core.throws import Source
 from tensided.wire.roll_requests import Choice, ThrowRequest
@@ -33,8 +33,8 @@ def check_faces(state: CampaignState, faces: list[int] | None) -> None:
 
 
 def dice_for(state: CampaignState, faces: list[int] | None) -> Dice:
-    check_faces(state, faces)
-    return entered_or(faces, state.dice)
+    """Call this only for a draw that will be made, since a seeded campaign counts it."""
+    return state.next_dice() if faces is None else EnteredDice(faces)
 
 
 def sources_of(who: Participant, choice: Choice) -> list[Source]:

@@ -38,7 +38,8 @@ def show_loaded(state: CampaignState, roll: RollRecord, *, with_chances: bool = 
     shown["visibility"] = roll.visibility
     shown["secret"] = roll.secret
     shown["text"] = describe(state.game, shown)
-    shown["can"] = offers.on_roll(state, roll, with_chances)
+    if state.wants_can:
+        shown["can"] = offers.on_roll(state, roll, with_chances)
     return shown
 
 

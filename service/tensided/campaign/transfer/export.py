@@ -8,12 +8,12 @@ from pydantic_core import to_json
 from tensided.campaign.records import CampaignRecord
 
 FORMAT = "tensided"
-VERSION = 1
+VERSION = 2
 
 
 def _line(kind: str, fields: dict[str, Any]) -> bytes:
     given = {name: value for name, value in fields.items() if value is not None}
-    return to_json({"type": kind, **given}) + b"\n"
+    return to_json({"type": kind, **given}, exclude_none=True) + b"\n"
 
 
 def lines(

@@ -11,13 +11,14 @@ from pydantic import ConfigDict
 
 from tensided.campaign.characters.records import CharacterRecord
 from tensided.campaign.game import Game
+from tensided.campaign.house_rules import check_stored
 from tensided.campaign.kinds import record_kinds
 from tensided.campaign.log.checks import check_event
 from tensided.campaign.log.records import EventRecord
 from tensided.campaign.members.records import MemberRecord
 from tensided.campaign.records import CampaignRecord, Record, Reference
 from tensided.campaign.state import EVERYONE
-from tensided.campaign.transfer import version1
+from tensided.campaign.transfer import upgrades
 from tensided.campaign.transfer.export import FORMAT, VERSION
 from tensided.core import limits, names
 from tensided.core.refusals import BadJson, Invalid, Refusal, TooLarge
@@ -41,7 +42,7 @@ class _End(Body):
 
 _HEADER, _CAMPAIGN, _END = Reader(_Header), Reader(CampaignRecord), Reader(_End)
 # These hold no id of ours, and `metadata` is not ours to touch.
-_WITHOUT_IDS = ("external_id", "metadata", "sheet", "throw")
+_WITHOUT_IDS = ("external_id", "metadata", "sheet", "throw", "own_counters", "rules")
 _HOW_TO_SEND = (
     "Send the file as it was exported: unpacked, one line to a record, and as the whole body "
     "rather than in a form. With curl, that is `--data-binary @FILE`."
@@ -75,6 +76,7 @@ class Import:
         self._members: list[MemberRecord] = []
         self._unarchived = 0
         self._seq = 0
+        self._version = VERSION
 
     def records(self, lines: Iterable[str]) -> Iterator[tuple[str, Record | EventRecord]]:
         """The records. They may be kept only if this runs to its end."""
@@ -123,10 +125,11 @@ class Import:
             raise type(refusal)(f"{refusal.detail} {_HOW_TO_SEND}") from None
         if kind != "header" or header.get("format") != FORMAT:
             raise Invalid("This is not a Tensided export: it does not start with its header.")
-        if (given := _HEADER.read(header).version) != VERSION:
-            version = names.shortened(str(given))
+        self._version = _HEADER.read(header).version
+        if not 1 <= self._version <= VERSION:
+            version = names.shortened(str(self._version))
             raise Invalid(
-                f"This release reads exports of format version {VERSION}, not {version}. "
+                f"This release reads exports of format versions 1 to {VERSION}, not {version}. "
                 "If a newer release made it, upgrade this server."
             )
         kind, fields = next(objects, ("", {}))
@@ -135,12 +138,17 @@ class Import:
         self.campaign = _CAMPAIGN.read(self._with_new_ids(fields))
         self.campaign.imported = True
         self.game = self._games[self.campaign.game]
+        check_stored(self.game, self.campaign.settings.rules, whole=False)
+        if self.campaign.scene_id:
+            self._awaited["scene", self.campaign.scene_id] = self._line
 
     def _upgraded(self, kind: str, fields: dict[str, Any]) -> dict[str, Any]:
         try:
-            return version1.read_roll(self.game.name, fields) if kind == "roll" else fields
+            for version in range(self._version, VERSION):
+                fields = upgrades.STEPS[version](self.game.name, kind, fields)
         except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
-            raise Invalid("The roll's sides, dice or ledger are not whole.") from None
+            raise Invalid(f"This {kind} is not as format version {version} has it.") from None
+        return fields
 
     def _with_new_ids(self, value: Any, name: str = "") -> Any:
         """A new id is a keyed hash of the old one, so no table of them is needed."""
@@ -181,7 +189,7 @@ class Import:
         elif isinstance(record, CharacterRecord):
             self._unarchived += not record.archived
             self._character_lines[record.id] = self._line
-            self._unaccounted.update({(record.id, c): n for c, n in record.counters.items()})
+            self._unaccounted.update({(record.id, c): n for c, n in record.all_counters.items()})
         if len(self._members) > limits.MEMBERS or self._unarchived > limits.CHARACTERS:
             raise Invalid(f"The campaign has more {kind}s than the limit.")
 
@@ -204,5 +212,5 @@ class Import:
             raise Invalid(f"It names a {kind.replace('_', ' ')} that is not in the export.")
         for (character_id, counter), difference in self._unaccounted.items():
             if difference:
-                self._line = self._character_lines[character_id]
+                self._line = self._character_lines.get(character_id, self._line)
                 raise Invalid(f"The log's deltas do not add up to {names.quoted(counter)}.")

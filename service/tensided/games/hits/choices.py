@@ -5,10 +5,11 @@ from tensided.campaign.characters import sheets
 from tensided.campaign.game import ChoiceRules
 from tensided.campaign.rolls import access, verdicts
 from tensided.campaign.rolls.sides import Participant
+from tensided.core import names
 from tensided.core.refusals import AgainstRules
 from tensided.core.throws import Source
 from tensided.games.hits import rules as hits
-from tensided.games.hits.dice import counted_pool
+from tensided.games.hits.dice import counted_pool, modifiers
 from tensided.games.hits.stored import extras_of, sheet_of
 from tensided.wire.roll_requests import Choice
 from tensided.wire.rolls import FormField, Option
@@ -33,8 +34,8 @@ class HitsChoices(ChoiceRules):
         if choice.power:
             power = sheets.find_power(sheet["powers"], choice.power, "/power")
             found.append(Source("power", power["name"], power["rating"]))
-        gear = [sheets.spelling(sheet["edges"], name) or name for name in choice.edges or ()]
-        return found + [hits.edge(name, who.roll.rules) for name in gear]
+        gear = [names.find(name, sheet["edges"]) or name for name in choice.edges or ()]
+        return found + [hits.edge(name, who.roll.rules) for name in gear] + modifiers(choice)
 
     def after_throw(self, who: Participant, choice: Choice) -> None:
         if hits.is_setback(verdicts.score(who.side)) and access.is_players(*who):

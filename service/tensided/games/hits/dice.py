@@ -25,14 +25,24 @@ from tensided.wire.roll_requests import Choice
 _SOURCE_DICE = {
     **dict.fromkeys(("attribute", "approach", "power", "edge"), range(HIGHEST_RATING + 1)),
     "dice": range(1, limits.DICE + 1),
+    "modifier": range(-limits.DICE, limits.DICE + 1),
 }
+
+
+def modifiers(given: Pool | Choice) -> list[Source]:
+    for index, each in enumerate(given.modifiers or ()):
+        if each.flat:
+            raise Invalid("`flat` is not part of `hits`: give `dice`.", f"/modifiers/{index}/flat")
+    return [Source("modifier", each.name or None, each.dice) for each in given.modifiers or ()]
 
 
 def counted_pool(given: Pool | Choice) -> list[Source]:
     """The sources of a pool that is given as a number of dice."""
     if given.attribute or given.approach or given.power or given.edges:
-        raise Invalid("In `hits`, `dice` is the whole pool: send it alone.", "/dice")
-    return [Source("dice", None, given.dice or 0)]
+        raise Invalid(
+            "In `hits`, `dice` is the whole pool: send it alone, or with `modifiers`.", "/dice"
+        )
+    return [Source("dice", None, given.dice or 0), *modifiers(given)]
 
 
 def _has_paid(side: Side | None) -> bool:
@@ -72,7 +82,7 @@ class HitsDice(DiceRules):
         ]
         if pool.power:
             sources.append(Source("power", pool.power.name or None, pool.power.rating))
-        return sources + [hits.edge(name, rules) for name in pool.edges or ()]
+        return sources + [hits.edge(name, rules) for name in pool.edges or ()] + modifiers(pool)
 
     def score_of(self, faces: Sequence[int], rules: Rules) -> int:
         return sum(hits.hits_of(faces, rules))

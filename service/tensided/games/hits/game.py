@@ -21,7 +21,8 @@ _GUIDE: GameGuide = {
         "edges": {"min": 0, "max": int(rules.MAX_EDGES.default)},
     },
     "difficulties": guides.difficulties(rules.DIFFICULTIES),
-    "counters": guides.counters(words.COUNTERS),
+    "counters": guides.counters(HitsSheets()),
+    "rules": guides.house_rules(rules.HOUSE_RULES),
     "attributes": guides.rated(
         words.ATTRIBUTES, words.LOWEST_ATTRIBUTE, words.HIGHEST_RATING, words.LOWEST_ATTRIBUTE
     ),

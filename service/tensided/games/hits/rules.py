@@ -17,6 +17,7 @@ HOUSE_RULES = (
         "the lowest face that is two hits; 11 for none",
         10,
         range(2, 12),
+        not_below="hit_on",
     ),
     HouseRule("dice_cap", "Dice cap", "the most dice thrown", 12, range(1, 201)),
     HouseRule(

@@ -22,6 +22,7 @@ def _power(edit: PowerEdit) -> RatedPower:
 
 class HitsSheets(SheetRules):
     counters = words.COUNTERS
+    takes_out = "wounds"
 
     def blank(self) -> dict[str, Any]:
         return {

@@ -210,8 +210,8 @@ ADVANTAGE = RecordKind(
     ),
     references=lambda game, each: [("character", each.holder_id), ("roll", each.roll_id)],
     is_visible=_is_visible,
-    seen_with_character=lambda state, id: state.find(
-        AdvantageRecord, Search(_WITH_USES | {"holder_id": id})
+    may_be_hidden=lambda state, id: state.find(
+        AdvantageRecord, Search(_WITH_USES | ({"holder_id": id} if id else {}))
     ),
     check=_check,
 )

@@ -190,9 +190,9 @@ class TotalsDice(DiceRules):
             # A Hero Point joins the sources, where penalties beyond the last die swallow it.
             adds_die = sum(source["dice"] for source in actor.pool["sources"]) >= 1
             spent = margin.with_spend(needed, roll.rules)
-            shown["with_spend"] = {
-                "hero_point_before": spent.hero_point_before if adds_die else found.success,
-                "hero_point_after": spent.hero_point_after,
-                "drama_trait": spent.drama_trait,
-            }
+            before = spent.hero_point_before if adds_die else found.success
+            shown["with_spend"] = {"hero_point_before": before}
+            if roll.rules["max_spends"]:
+                shown["with_spend"]["hero_point_after"] = spent.hero_point_after
+                shown["with_spend"]["drama_trait"] = spent.drama_trait
         return shown

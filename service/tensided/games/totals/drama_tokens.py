@@ -109,7 +109,7 @@ DRAMA_TOKEN = RecordKind(
     ),
     references=lambda game, each: [("character", each.character_id), ("roll", each.roll_id)],
     is_visible=_is_visible,
-    seen_with_character=lambda state, id: state.find(
-        DramaTokenRecord, Search({"character_id": id, **_UNSPENT})
+    may_be_hidden=lambda state, id: state.find(
+        DramaTokenRecord, Search(_UNSPENT | ({"character_id": id} if id else {}))
     ),
 )

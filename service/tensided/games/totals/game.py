@@ -21,13 +21,13 @@ _GUIDE: GameGuide = {
     "ranges": {
         **guides.RANGES,
         "power_dice": {"min": 0, "max": limits.DICE},
-        "modifier_dice": {"min": -limits.DICE, "max": limits.DICE},
         "advantage_dice": {"min": min(rules.ADVANTAGE_USES), "max": max(rules.ADVANTAGE_USES)},
         "flat": {"min": -limits.FLAT, "max": limits.FLAT},
         "hero_points": {"min": 0, "max": limits.SPENDS},
     },
     "difficulties": guides.difficulties(rules.DIFFICULTIES),
-    "counters": guides.counters(words.COUNTERS),
+    "counters": guides.counters(TotalsSheets()),
+    "rules": guides.house_rules(rules.HOUSE_RULES),
     "abilities": guides.rated(words.ABILITIES, 0, limits.DICE, rules.ORDINARY_RATING),
     "defenses": guides.terms(words.DEFENSES),
     "intents": [

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from tensided.campaign.house_rules import read_rules
 from tensided.campaign.rolls import checks
 from tensided.campaign.rolls.odds import Contender, Contest
 from tensided.campaign.rolls.records import BareRoll, Side
@@ -90,7 +91,7 @@ def _read_roll(shown: wire.Roll) -> BareRoll:
         )
     if terms.difficulty is not None and "opponent" in shown:
         raise Invalid("A roll has a `difficulty` or an `opponent`, not both.", "/difficulty")
-    rules, sides = TOTALS.default_rules, []
+    rules, sides = read_rules(TOTALS, shown.get("rules")), []
     for role in ("actor", "opponent"):
         if role in shown:
             with within(f"/{role}"):

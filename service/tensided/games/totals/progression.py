@@ -7,6 +7,7 @@ from tensided.campaign.rolls.sides import Participant
 from tensided.campaign.state import CampaignState
 from tensided.core import limits, names
 from tensided.core.refusals import AgainstRules, Forbidden, LimitReached
+from tensided.games.totals.powers import drop_lost_defense_powers
 from tensided.games.totals.stored import Power, Study, extras_of, sheet_of
 
 
@@ -23,20 +24,44 @@ def _needed(state: CampaignState, power: Power) -> int:
     return power.get("tokens_needed", state.campaign.settings.tokens_needed)
 
 
+def _remembered(character: CharacterRecord, name: str) -> int | None:
+    """The `tokens_needed` that a GM has set for a Power, whether or not it is in `learning`."""
+    entry = sheets.find(sheet_of(character)["learning"], name) or _study(character, name)
+    return entry.get("tokens_needed") if entry else None
+
+
+def _remember(character: CharacterRecord, name: str, needed: int | None) -> None:
+    if (study := _study(character, name)) is None:
+        character.progress.append(study := Study(name=name, tokens=0))
+    study.pop("tokens_needed", None)
+    if needed:
+        study["tokens_needed"] = needed
+    character.progress = [each for each in character.progress if _is_worth_keeping(each)]
+
+
+def _is_worth_keeping(study: Study) -> bool:
+    return bool(study["tokens"]) or "tokens_needed" in study
+
+
 def keep_tokens_needed(
     state: CampaignState, character: CharacterRecord, learning: list[Power]
 ) -> list[Power]:
-    """A player's edit of `learning` keeps what the GM set, and sets nothing."""
+    """A player's edit of `learning` sets nothing, and keeps what a GM set, even for a Power that
+    they take out and put back later."""
+    old = sheet_of(character)["learning"]
+    if learning == old:
+        return learning
     kept = [power.copy() for power in learning]
-    for index, power in enumerate(kept):
-        before = sheets.find(sheet_of(character)["learning"], power["name"])
-        needed = before.get("tokens_needed") if before else None
-        usual = state.campaign.settings.tokens_needed
+    for index, power in enumerate([] if state.is_gm else kept):
+        needed, usual = _remembered(character, power["name"]), state.campaign.settings.tokens_needed
         if power.pop("tokens_needed", None) not in (None, needed or usual):
             pointer = f"/sheet/learning/{index}/tokens_needed"
             raise Forbidden("Only a GM may change `tokens_needed`.", pointer)
         if needed:
             power["tokens_needed"] = needed
+    for power in old:
+        if not sheets.find(kept, power["name"]):
+            _remember(character, power["name"], None if state.is_gm else power.get("tokens_needed"))
     return kept
 
 
@@ -65,20 +90,31 @@ def lendable(
         power = {"name": name, "dice": dice}
         if flat:
             power["flat"] = flat
+        if needed := _remembered(character, name):
+            power["tokens_needed"] = needed
     if tokens_spent(character, power["name"]) + 1 >= _needed(state, power):
         _check_room(character, sheet["powers"], "powers")
     return power
 
 
 def _save(
-    state: CampaignState, character: CharacterRecord, powers: list[Power], learning: list[Power]
+    state: CampaignState,
+    character: CharacterRecord,
+    powers: list[Power],
+    learning: list[Power],
+    summary: str,
 ) -> None:
     sheet = {**character.sheet, "powers": powers, "learning": learning}
+    drop_lost_defense_powers(sheet)
     if sheet != character.sheet:
-        changes.revise(state, character, {"sheet": sheet})
+        changes.revise(state, character, {"sheet": sheet}, summary)
     else:
         state.mark_changed(character)
-        state.log("character.changed", {"changed": ["progress"]}, character_id=character.id)
+        state.log(
+            "character.changed",
+            {"changed": ["progress"], "summary": summary},
+            character_id=character.id,
+        )
 
 
 def lend(who: Participant, character: CharacterRecord, power: Power) -> None:
@@ -96,9 +132,11 @@ def lend(who: Participant, character: CharacterRecord, power: Power) -> None:
         learned = power.copy()
         if "tokens_needed" in learned:
             study["tokens_needed"] = learned.pop("tokens_needed")
-        _save(state, character, [*powers, learned], [each for each in learning if each != power])
+        rest = [each for each in learning if each != power]
+        _save(state, character, [*powers, learned], rest, f"earned the Power {name} for good")
     else:
-        _save(state, character, powers, learning if power in learning else [*learning, power])
+        listed = learning if power in learning else [*learning, power]
+        _save(state, character, powers, listed, f"{name} has {study['tokens']} of {needed} tokens")
     if power not in learning:
         changes.check_size(character)
 
@@ -116,5 +154,6 @@ def take_back(state: CampaignState, character: CharacterRecord, name: str) -> No
         if "tokens_needed" in study:
             unlearned["tokens_needed"] = study.pop("tokens_needed")
         powers, learning = [each for each in powers if each != learned], [*learning, unlearned]
-    character.progress = [each for each in character.progress if each["tokens"]]
-    _save(state, character, powers, learning)
+    character.progress = [each for each in character.progress if _is_worth_keeping(each)]
+    lost = "" if powers is sheet_of(character)["powers"] else ", and is in `learning` again"
+    _save(state, character, powers, learning, f"{name} has {study['tokens']} tokens{lost}")

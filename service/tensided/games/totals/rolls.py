@@ -30,8 +30,8 @@ class TotalsRolls(RollRules):
     can_reopen = True
 
     def start(self, state: CampaignState, roll: RollRecord, body: NewRoll) -> None:
-        if roll.opponents:
-            terms_of(roll)["ties"] = state.campaign.settings.ties
+        terms_of(roll)["ties"] = state.campaign.settings.ties
+        terms_of(roll)["hold"] = True
 
     def read_terms(
         self, state: CampaignState, roll: RollRecord, body: NewRoll | RollEdit

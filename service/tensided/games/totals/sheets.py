@@ -11,14 +11,14 @@ from tensided.campaign.records import Stored, require
 from tensided.campaign.state import CampaignState
 from tensided.core import limits
 from tensided.core.refusals import Invalid
-from tensided.games.totals import progression
+from tensided.games.totals import powers, progression
 from tensided.games.totals.rules import ORDINARY_RATING
 from tensided.games.totals.stored import Power, Study, TotalsSheet, sheet_of
 from tensided.wire import totals as words
 from tensided.wire.reading import Reader
 from tensided.wire.sheets import PowerEdit, Sheet, SheetEdit
 
-_SHOWN = ("game", "abilities", "powers", "learning", "drama_traits", "defense")
+_SHOWN = ("game", "abilities", "powers", "learning", "drama_traits", "defense", "defense_powers")
 
 
 class _Imported(Stored):
@@ -41,6 +41,7 @@ def _power(edit: PowerEdit, *, learning: bool = False) -> Power:
 
 class TotalsSheets(SheetRules):
     counters = words.COUNTERS
+    takes_out = "stun"
     granted_by_gm = ("hero_points", "progression_tokens")
 
     def blank(self) -> dict[str, Any]:
@@ -58,6 +59,8 @@ class TotalsSheets(SheetRules):
         if edit.powers is not None:
             new["powers"] = sheets.read_powers(edit.powers, "/powers", _power)
         if edit.learning is not None:
+            if len(edit.learning) > max(limits.ENTRIES, len(sheet["learning"])):
+                raise Invalid(f"`learning` may have {limits.ENTRIES} entries at most.", "/learning")
             read = partial(_power, learning=True)
             new["learning"] = sheets.read_powers(edit.learning, "/learning", read)
         sheets.distinct([power["name"] for power in new["powers"] + new["learning"]], "/learning")
@@ -67,13 +70,19 @@ class TotalsSheets(SheetRules):
             new["defense"] = edit.defense
         elif edit.defense == "":
             new.pop("defense", None)
+        if edit.defense_powers is not None:
+            named = [
+                sheets.find_power(new["powers"], name, f"/defense_powers/{index}")["name"]
+                for index, name in enumerate(edit.defense_powers)
+            ]
+            new["defense_powers"] = sheets.distinct(named, "/defense_powers")
+        powers.drop_lost_defense_powers(new)
         return new
 
     def complete(
         self, state: CampaignState, character: CharacterRecord, kind: str, sheet: dict[str, Any]
     ) -> None:
-        if not state.is_gm:
-            sheet["learning"] = progression.keep_tokens_needed(state, character, sheet["learning"])
+        sheet["learning"] = progression.keep_tokens_needed(state, character, sheet["learning"])
         if kind == "object":
             sheet.setdefault("defense", "toughness")
 
@@ -92,14 +101,13 @@ class TotalsSheets(SheetRules):
 
     def check_imported(self, character: CharacterRecord) -> None:
         given = _IMPORTED.read({"sheet": character.sheet, "progress": character.progress})
-        sheet, learning = given["sheet"], given["sheet"]["learning"]
-        # A void in 0.1.0 could overfill `learning`, so it is checked a part at a time.
-        for start in range(0, len(learning) or 1, limits.ENTRIES):
-            part = {**sheet, "learning": learning[start : start + limits.ENTRIES]}
-            edited = self.edit({"game": "totals", **self.blank()}, _EDIT.read(part))
-            require(edited == part, "`sheet` is not a whole `totals` sheet.")
+        sheet = given["sheet"]
+        # A void may send a Power back to a full `learning`, so its length is taken as it is.
+        blank = {"game": "totals", **self.blank(), "learning": sheet["learning"]}
+        character.sheet = self.edit(blank, _EDIT.read(sheet))
+        require(character.sheet == sheet, "`sheet` is not a whole `totals` sheet.")
+        character.progress = given["progress"]
         for study in given["progress"]:
-            counts = study["tokens"], study.get("learned_at", 1), study.get("tokens_needed", 1)
+            counts = [study.get("learned_at", 1), study.get("tokens_needed", study["tokens"])]
             in_range = all(1 <= each <= limits.COUNTER for each in counts)
             require(in_range, "A number in `progress` is out of range.")
-        character.sheet, character.progress = edited | {"learning": learning}, given["progress"]

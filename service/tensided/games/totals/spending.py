@@ -88,8 +88,10 @@ SPEND = _Spend()
 
 def spend(state: CampaignState, roll_id: str, body: SpendRequest) -> RollRecord:
     who = choose_side(state, roll_id, body, SPEND)
-    kind, dice = KINDS[body.kind], throws.dice_for(state, body.faces)
+    throws.check_faces(state, body.faces)
+    kind = KINDS[body.kind]
     made = _checked(who, kind.read(body))
+    dice = throws.dice_for(state, body.faces if kind.rerolls or made.dice else body.faces or [])
     who.side.throw = totals.improve(_throw(who.side), made, dice, who.roll.rules)
     lifecycle.record_step(who, "spent")
     kind.pay(who, who.require_character("points", "/kind"), made)

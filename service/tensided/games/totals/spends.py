@@ -108,7 +108,7 @@ class DramaTrait(SpendKind):
 
     def look_up(self, who: Participant, character: CharacterRecord, spend: Spend) -> Spend:
         traits = sheet_of(character)["drama_traits"]
-        if not (trait := sheets.spelling(traits, spend.name or "")):
+        if not (trait := names.find(spend.name or "", traits)):
             raise sheets.missing("Drama Trait", spend.name or "", traits, "/name")
         return replace(spend, name=trait)
 

@@ -25,6 +25,7 @@ class TotalsSheet(Stored):
     learning: list[Power]
     drama_traits: list[str]
     defense: NotRequired[str]
+    defense_powers: NotRequired[list[str]]
 
 
 class Study(Stored):
@@ -32,8 +33,9 @@ class Study(Stored):
 
     name: Name
     tokens: Count
-    # Set when the Power became permanent: what it needed, and what `learning` itself said.
+    # Set when the Power became permanent: what it needed.
     learned_at: NotRequired[int]
+    # What a GM set in `learning`, kept while the Power is out of that list.
     tokens_needed: NotRequired[int]
 
 
@@ -48,6 +50,8 @@ class RollExtras(Stored, total=False):
     ties: Ties
     target_id: str
     advantage: AdvantagePlan
+    # True while only a GM can settle it.
+    hold: bool
     # The Advantage that it made. It is kept after a reopen, so that settling revives the same one.
     advantage_id: str
 

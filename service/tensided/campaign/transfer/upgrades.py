@@ -1,14 +1,14 @@
-"""A roll in stored format 1, which has columns for an actor and one opponent."""
+"""The step from each stored format to the next.
+
+A migration and an import both take these steps. They work on plain JSON and use nothing else in
+the package, because what a released step does must never change.
+"""
 
 from typing import Any
 
-from tensided.campaign.game import Game
-from tensided.campaign.rolls.records import RollRecord, Side
-from tensided.campaign.rolls.results import show_side
-
 Json = dict[str, Any]
 
-_RULES: dict[str, Json] = {
+_VERSION_1_RULES: dict[str, Json] = {
     "hits": {
         "hit_on": 7,
         "double_on": 10,
@@ -21,11 +21,6 @@ _RULES: dict[str, Json] = {
 }
 _TERMS = ("intent", "ties", "target_id", "advantage")
 _SIDE_EXTRAS = ("late_boosts", "answer_owed", "setback_answer")
-COLUMNS = (
-    *("id", "position", "version", "status", "author_id", "created_at", "visibility", "secret"),
-    *("action", "intent", "difficulty", "ties", "target_id", "advantage"),
-    *("actor_id", "opponent_id", "actor", "opponent", "ledger"),
-)
 
 
 def _throw(old: Json) -> Json:
@@ -59,7 +54,8 @@ def _side(role: str, old: Json, character_id: str | None) -> Json:
     return side | {"role": role, "character_id": character_id, "payments": [], "extras": extras}
 
 
-def read_roll(game: str, old: Json) -> Json:
+def roll_from_version_1(game: str, old: Json) -> Json:
+    """Format 1 has an actor and one opponent, one ledger, and no house rules."""
     new = {name: value for name, value in old.items() if value is not None}
     ledger = new.pop("ledger")
     sides = [
@@ -78,33 +74,20 @@ def read_roll(game: str, old: Json) -> Json:
     extras = {name: new.pop(name) for name in _TERMS if name in new}
     if "advantage_id" in ledger:
         extras["advantage_id"] = ledger["advantage_id"]
+    if game == "totals":
+        extras["hold"] = True
     effects = [ledger["effect"]] if "effect" in ledger else []
-    return new | {"rules": _RULES[game], "sides": sides, "extras": extras, "effects": effects}
-
-
-def _write_side(game: Game, roll: RollRecord, side: Side) -> Json:
-    old: Json = {"name": side.name, "fixed": side.fixed}
-    if side.throw:
-        old["throw"] = show_side(game, roll.rules, Side(side.role, throw=side.throw))
-    old |= {name: side.extras.get(name) for name in _SIDE_EXTRAS}
-    return {name: value for name, value in old.items() if value is not None}
-
-
-def write_roll(game: Game, roll: RollRecord) -> Json:
-    ledger = {
-        "payments": [each for side in roll.sides for each in side.payments],
-        "advantages_used": [
-            each for side in roll.sides for each in side.extras.get("advantages_used", ())
-        ],
-        "loans": [
-            {"character_id": side.character_id, "name": name}
-            for side in roll.sides
-            for name in side.extras.get("loans", ())
-        ],
-        "effect": next(iter(roll.effects), None),
-        "advantage_id": roll.extras.get("advantage_id"),
+    return new | {
+        "rules": _VERSION_1_RULES[game],
+        "sides": sides,
+        "extras": extras,
+        "effects": effects,
     }
-    old = vars(roll) | roll.extras | {"ledger": {k: v for k, v in ledger.items() if v}}
-    for side in roll.sides:
-        old |= {side.role: _write_side(game, roll, side), f"{side.role}_id": side.character_id}
-    return {name: old.get(name) for name in COLUMNS}
+
+
+def _from_version_1(game: str, kind: str, old: Json) -> Json:
+    return roll_from_version_1(game, old) if kind == "roll" else old
+
+
+# By the version that each starts from. Each takes the game, a record's kind, and its fields.
+STEPS = {1: _from_version_1}

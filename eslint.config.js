@@ -19,5 +19,8 @@ export default [
       ],
     },
   },
-  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["tests/**", "bench/**"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
 ];

@@ -1,6 +1,5 @@
 """How soon a roll reaches the last listener at its table. wrk cannot hold streams, so this does."""
 
-import resource
 import selectors
 import socket
 import statistics
@@ -16,42 +15,59 @@ from tests.support.callers import start_campaign
 
 CAMPAIGNS = 200
 LISTENERS_EACH = 5
-ROLLS_EACH_ROUND = 600
+ROLLS_EACH_ROUND = 400
 
 
 class Table:
-    """A campaign, with each of its members on a stream."""
+    """Members of one campaign, each on a stream."""
 
-    def __init__(self, server: Any) -> None:
-        self._gm = start_campaign(server.url, "hits")
-        members = [self._gm, *(self._gm.invite(f"P{n}") for n in range(1, LISTENERS_EACH))]
+    def __init__(self, server: Any, members: Sequence[Any]) -> None:
+        self.members = members
+        self._port = server.port
         self._selector = selectors.DefaultSelector()
-        for member in members:
-            stream = socket.create_connection(("127.0.0.1", server.port), 30)
-            asked = (
-                f"GET /events/stream HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {member.token}"
-            )
-            stream.sendall(f"{asked}\r\n\r\n".encode())
-            if not stream.recv(4096).startswith(b"HTTP/1.1 200"):
-                raise RuntimeError("A stream was refused.")
+
+    @classmethod
+    def of(cls, server: Any, size: int) -> "Table":
+        """A new campaign whose members are listening. The first is its GM."""
+        gm = start_campaign(server.url, "hits")
+        table = cls(server, [gm, *(gm.invite(f"P{n}") for n in range(1, size))])
+        table._listen("")
+        table._wait_for(b"HTTP/1.1 200")
+        return table
+
+    def _listen(self, query: str) -> None:
+        for member in self.members:
+            stream = socket.create_connection(("127.0.0.1", self._port), 30)
+            headers = f"Host: x\r\nAuthorization: Bearer {member.token}"
+            stream.sendall(f"GET /events/stream{query} HTTP/1.1\r\n{headers}\r\n\r\n".encode())
             self._selector.register(stream, selectors.EVENT_READ, stream)
 
-    def roll(self) -> float:
-        """Milliseconds from the answer until every listener has the roll."""
-        roll_id = self._gm.post("/rolls", {"actor": {"dice": 9}, "difficulty": 3})["id"].encode()
-        answered = time.perf_counter()
+    def _wait_for(self, wanted: bytes) -> None:
         waiting = {key.data: b"" for key in self._selector.get_map().values()}
         while waiting:
             ready = self._selector.select(30)
             if not ready:
-                raise RuntimeError("An event was lost.")
+                raise RuntimeError("A stream was refused, or an event was lost.")
             for key, _ in ready:
-                received = waiting.pop(key.data, roll_id) + (chunk := key.data.recv(65536))
+                received = waiting.pop(key.data, wanted) + (chunk := key.data.recv(1 << 18))
                 if not chunk:
                     raise RuntimeError("A listener was dropped.")
-                if roll_id not in received:
-                    waiting[key.data] = received
+                if wanted not in received:
+                    waiting[key.data] = received[-len(wanted) :]
+
+    def roll(self) -> float:
+        """Milliseconds from the answer until every listener has the roll."""
+        roll = self.members[0].post("/rolls", {"actor": {"dice": 9}, "difficulty": 3})
+        answered = time.perf_counter()
+        self._wait_for(roll["id"].encode())
         return (time.perf_counter() - answered) * 1000
+
+    def catch_up(self, after: int) -> None:
+        """Every member resumes from `after`, reads to the end of the log, and leaves."""
+        last = self.members[0].get("/me")["last_seq"]
+        with closing(self):
+            self._listen(f"?after={after}")
+            self._wait_for(f"id: {last}\n".encode())
 
     def close(self) -> None:
         for key in self._selector.get_map().values():
@@ -65,15 +81,31 @@ def _p99(tables: Sequence[Table]) -> float:
 
 
 def listeners(rig: Rig) -> None:
-    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 10_240), most_files))
     for kind in DATABASES:
         with ExitStack() as stack:
             busy, quiet = (stack.enter_context(rig.service(rig.database(kind))) for _ in range(2))
             idle = megabytes(busy)
-            many = [stack.enter_context(closing(Table(busy))) for _ in range(CAMPAIGNS)]
-            one = [stack.enter_context(closing(Table(quiet)))]
+            many = [
+                stack.enter_context(closing(Table.of(busy, LISTENERS_EACH)))
+                for _ in range(CAMPAIGNS)
+            ]
+            one = [stack.enter_context(closing(Table.of(quiet, LISTENERS_EACH)))]
             work = f"p99 to the last of a table's listeners, 1,000 open on {kind}, against 5"
             rig.compare(work, "ms", partial(_p99, many), partial(_p99, one))
             rig.memory.append((f"an idle worker on {kind}", idle))
             rig.memory.append((f"more with 1,000 listeners on {kind}", megabytes(busy) - idle))
+
+
+def _median(table: Table) -> float:
+    return statistics.median(table.roll() for _ in range(30))
+
+
+def audience(rig: Rig) -> None:
+    for kind in DATABASES:
+        with (
+            rig.service(rig.database(kind)) as server,
+            closing(Table.of(server, 200)) as full,
+            closing(Table.of(server, LISTENERS_EACH)) as small,
+        ):
+            work = f"a roll to the last of one table's 200 listeners on {kind}, against 5"
+            rig.compare(work, "ms", partial(_median, full), partial(_median, small))

@@ -12,6 +12,7 @@ local requests, turn = {{}}, 0
 function init()
   for i, each in ipairs({{{requests}}}) do
     local headers = {{["Content-Type"] = "application/json", Authorization = each[4]}}
+    headers["Accept-Encoding"] = each[5]
     requests[i] = wrk.format(each[1], each[2], headers, each[3])
   end
 end
@@ -31,10 +32,17 @@ class Request(NamedTuple):
     path: str
     body: object = None
     token: str | None = None
+    accept_encoding: str | None = None
 
     def as_lua(self) -> str:
         method, body = ("GET", None) if self.body is None else ("POST", json.dumps(self.body))
-        parts = (method, self.path, body, self.token and f"Bearer {self.token}")
+        parts = (
+            method,
+            self.path,
+            body,
+            self.token and f"Bearer {self.token}",
+            self.accept_encoding,
+        )
         return "{" + ", ".join(json.dumps(part) if part else "nil" for part in parts) + "}"
 
 
@@ -55,3 +63,7 @@ def drive(url: str, requests: Sequence[Request], connections: int, seconds: int)
     if failures or not count:
         raise RuntimeError(f"Requests to {url}{requests[0].path} failed:\n{output}")
     return Load(count / microseconds * 1e6, median / 1000, p99 / 1000)
+
+
+def median_ms(url: str, request: Request) -> float:
+    return drive(url, [request], 1, 1).median_ms

@@ -2,12 +2,13 @@
 
 import os
 import re
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,10 +19,30 @@ from tests.support.databases import Postgres, free_port
 from tests.support.servers import ROOT, Server, wait_until
 
 DATABASES = ("SQLite", "PostgreSQL")
+_NODE_DICE_LIBRARY = "@dice-roller/rpg-dice-roller@5.5.1"
 
 
 def _figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+@contextmanager
+def _serving(command: list[str], **variables: str) -> Iterator[str]:
+    """Runs a server whose last argument is its port, and gives its address."""
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
+
+    def answers() -> bool:
+        with suppress(httpx.TransportError):
+            return httpx.get(f"{url}/docs", trust_env=False).is_success
+        return False
+
+    with subprocess.Popen([*command, str(port)], cwd=ROOT, env=os.environ | variables) as process:
+        try:
+            wait_until(lambda: process.poll() is not None or answers())
+            yield url
+        finally:
+            process.terminate()
 
 
 class Rig(ExitStack):
@@ -46,28 +67,20 @@ class Rig(ExitStack):
     def service(self, database_url: str | None = None, **settings: str) -> closing[Any]:
         return closing(Server(database_url or self.database(), **settings))
 
-    @contextmanager
-    def baseline(self, name: str, database_url: str = "") -> Iterator[str]:
+    def baseline(self, name: str, database_url: str = "") -> AbstractContextManager[str]:
         """One of `bench.baselines`, on uvicorn with the options that `tensided serve` uses."""
-        port = free_port()
-        url = f"http://127.0.0.1:{port}"
         options = (
             "--factory --no-access-log --no-proxy-headers --no-server-header --log-level=error"
         )
-        command = [sys.executable, "-m", "uvicorn", f"bench.baselines:{name}", f"--port={port}"]
-        environment = os.environ | {"BASELINE_DATABASE_URL": database_url}
+        command = [sys.executable, "-m", "uvicorn", f"bench.baselines:{name}", *options.split()]
+        return _serving([*command, "--port"], BASELINE_DATABASE_URL=database_url)
 
-        def answers() -> bool:
-            with suppress(httpx.TransportError):
-                return httpx.get(f"{url}/docs", trust_env=False).is_success
-            return False
-
-        with subprocess.Popen([*command, *options.split()], cwd=ROOT, env=environment) as process:
-            try:
-                wait_until(answers)
-                yield url
-            finally:
-                process.terminate()
+    def node_baseline(self) -> AbstractContextManager[str]:
+        folder = self.folder()
+        install = ["npm", "install", "--silent", "--ignore-scripts", "--prefix", str(folder)]
+        subprocess.run([*install, _NODE_DICE_LIBRARY], check=True)
+        script = shutil.copy(ROOT / "bench" / "node_baseline.js", folder / "server.mjs")
+        return _serving(["node", str(script)])
 
     def compare(
         self, work: str, unit: str, ours: Callable[[], float], baseline: Callable[[], float]
@@ -77,8 +90,11 @@ class Rig(ExitStack):
         pairs = [(ours(), baseline()) for _ in range(self.rounds)]
         own, other = (statistics.median(side) for side in zip(*pairs, strict=True))
         ratios = [first / second for first, second in pairs]
+        self.report(work, unit, own, other, f"{min(ratios):.3g} to {max(ratios):.3g}")
+
+    def report(self, work: str, unit: str, own: float, other: float, spread: str) -> None:
         cells = [work, f"{_figure(own)} {unit}", f"{_figure(other)} {unit}", f"{own / other:.3g}"]
-        print(f"| {' | '.join(cells)} | {min(ratios):.3g} to {max(ratios):.3g} |", flush=True)
+        print(f"| {' | '.join(cells)} | {spread} |", flush=True)
 
 
 def megabytes(server: Any, measure: str = "VmRSS") -> float:

@@ -31,14 +31,20 @@ print((time.perf_counter() - start) * 1000)
 
 
 def resolve(rig: Rig) -> None:
-    def rate(url: str) -> float:
-        return drive(url, [NINE_DICE], CONNECTIONS, rig.seconds).per_second
+    def rate(url: str, request: Request = NINE_DICE) -> float:
+        return drive(url, [request], CONNECTIONS, rig.seconds).per_second
 
     with rig.service() as server:
         ours = partial(rate, server.url)
         for name, label in (("echo", "a FastAPI echo"), ("dice_library", "FastAPI around d20")):
             with rig.baseline(name) as url:
                 rig.compare(f"`/resolve`, against {label}", "/s", ours, partial(rate, url))
+        with rig.node_baseline() as url:
+            rig.compare(
+                "`/resolve`, against Node around rpg-dice-roller", "/s", ours, partial(rate, url)
+            )
+        gzip = partial(rate, server.url, NINE_DICE._replace(accept_encoding="gzip"))
+        rig.compare("`/resolve` with `Accept-Encoding: gzip`, against without", "/s", gzip, ours)
         with rig.service(rate_limit="1000000/second") as limited:
             work = "`/resolve` with a rate limit, against none"
             rig.compare(work, "/s", partial(rate, limited.url), ours)

@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from bench.load import Request, drive
+from bench.campaigns import from_sheet
+from bench.load import Request, drive, median_ms
 from bench.rig import DATABASES, Rig, megabytes
 from tests.support.callers import Caller, Party, http
 
@@ -15,11 +16,6 @@ CONNECTIONS = 8
 # The player sees this many of the oldest rolls, then none until one in twenty of the newest.
 _OLDEST_SEEN = 100
 _NEWEST = 400
-
-
-def from_sheet(hero_id: str) -> dict[str, Any]:
-    actor = {"character_id": hero_id, "ability": "aim", "powers": ["Touch of Fire"]}
-    return {"actor": actor, "difficulty": 25, "intent": "stun"}
 
 
 def rolls(rig: Rig) -> None:
@@ -84,10 +80,6 @@ def _requests(gm: Any) -> dict[str, Request]:
     }
 
 
-def _median_ms(url: str, request: Request) -> float:
-    return drive(url, [request], 1, 1).median_ms
-
-
 def age(rig: Rig) -> None:
     exports = [_write_export(rig, count) for count in (100_000, 10_000)]
     for kind in DATABASES:
@@ -106,6 +98,6 @@ def age(rig: Rig) -> None:
                 rig.compare(
                     f"{work} at 100,000 rolls on {kind}, against 10,000",
                     "ms",
-                    partial(_median_ms, old.url, in_old[work]),
-                    partial(_median_ms, young.url, in_young[work]),
+                    partial(median_ms, old.url, in_old[work]),
+                    partial(median_ms, young.url, in_young[work]),
                 )

@@ -1,0 +1,65 @@
+"""Campaigns at their limits. Large ones are made by importing many copies of real records."""
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from tests.support.callers import Caller, Party, http
+
+# In a record that is copied, this becomes the copy's number.
+NUMBER = "zzzz"
+
+
+def from_sheet(hero_id: str) -> dict[str, Any]:
+    actor = {"character_id": hero_id, "ability": "aim", "powers": ["Touch of Fire"]}
+    return {"actor": actor, "difficulty": 25, "intent": "stun"}
+
+
+def with_full_sheet(url: str) -> Any:
+    """A party whose hero has all that a sheet can hold, and so the largest `can`."""
+    party = Party(url, "totals")
+    sheet = {
+        "powers": [{"name": f"Power {n}", "dice": 1} for n in range(99)],
+        "learning": [{"name": f"Lesson {n}", "dice": 1} for n in range(100)],
+        "drama_traits": [f"Trait {n}" for n in range(100)],
+    }
+    counters = {"hero_points": 1000, "progression_tokens": 1000}
+    body = {"name": "Full", "owner_id": party.ana.id, "sheet": sheet, "counters": counters}
+    party.hero = party.gm.post("/characters", body)
+    return party
+
+
+def _copies(export: list[Any], since: int, count: int) -> Iterator[str]:
+    def order(line: Any) -> str:
+        return "seq" if "seq" in line else "position"
+
+    header, campaign, *lines, end = export
+    new = [line for line in lines if line[order(line)] > since]
+    ids = [line["id"] for line in new if "id" in line]
+    step = campaign["last_seq"] - since
+    yield json.dumps(header)
+    yield json.dumps(campaign | {"last_seq": since + step * count})
+    yield from (json.dumps(line) for line in lines if line not in new)
+    for n in range(count):
+        for line in new:
+            text = json.dumps(line | {order(line): line[order(line)] + step * n})
+            for each in ids:
+                text = text.replace(each, f"{each[:16]}-{n}")
+            yield text.replace(NUMBER, f"{n:04}")
+    yield json.dumps(end | {"records": len(lines) + len(new) * (count - 1)})
+
+
+def repeated(gm: Any, count: int, make: Callable[[], object]) -> Any:
+    """The GM of a copy of the campaign, in which what `make` adds is there `count` times."""
+    since = gm.get("/me")["last_seq"]
+    make()
+    export = [json.loads(line) for line in gm.send("GET", "/campaign/export").text.splitlines()]
+    content = "\n".join(_copies(export, since, count)).encode()
+    answer = http.post(f"{gm.url}/campaigns/import", content=content, timeout=None)
+    if not answer.is_success:
+        raise RuntimeError(answer.text)
+    return Caller(gm.url, answer.json()["token"], answer.json()["member"]["id"])
+
+
+def players_of(gm: Any) -> list[str]:
+    return [each["id"] for each in gm.all("/members") if each["role"] == "player"]

@@ -55,12 +55,13 @@ class Table:
                 if wanted not in received:
                     waiting[key.data] = received[-len(wanted) :]
 
-    def roll(self) -> float:
-        """Milliseconds from the answer until every listener has the roll."""
+    def roll(self, *, from_request: bool = False) -> float:
+        """Milliseconds from the answer, or the request, until every listener has the roll."""
+        asked = time.perf_counter()
         roll = self.members[0].post("/rolls", {"actor": {"dice": 9}, "difficulty": 3})
         answered = time.perf_counter()
         self._wait_for(roll["id"].encode())
-        return (time.perf_counter() - answered) * 1000
+        return (time.perf_counter() - (asked if from_request else answered)) * 1000
 
     def catch_up(self, after: int) -> None:
         """Every member resumes from `after`, reads to the end of the log, and leaves."""
@@ -97,7 +98,7 @@ def listeners(rig: Rig) -> None:
 
 
 def _median(table: Table) -> float:
-    return statistics.median(table.roll() for _ in range(30))
+    return statistics.median(table.roll(from_request=True) for _ in range(30))
 
 
 def audience(rig: Rig) -> None:

@@ -33,6 +33,8 @@ ROUTES = [
 # How long a busy thread (large odds, an import) may keep the event loop waiting. A request needs
 # the interpreter several times, so at Python's default of 5 ms a roll would take 30 ms.
 _SWITCH_SECONDS = 0.0001
+# More than a large page holds, so that building one sets off no garbage collection.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 @cache
@@ -80,6 +82,7 @@ def create_app() -> FastAPI:
         sys.setswitchinterval(_SWITCH_SECONDS)
         # What was loaded at start is never garbage, and scanning it would pause requests 50 ms.
         gc.freeze()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         _on_stop_signal(store.notifier.close)
         async with store.running():
             yield

@@ -1,7 +1,9 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
+from tests.support.in_process import App
 from tests.support.servers import Server
 
 
@@ -27,3 +29,10 @@ def replica(server, _replicas):
     if server not in _replicas:
         _replicas[server] = Server(server.database_url)
     return _replicas[server]
+
+
+@pytest.fixture
+def app(server, monkeypatch):
+    """The app in this process, on the shared server's database."""
+    with closing(App(server.database_url, monkeypatch)) as made:
+        yield made

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tensided.store import feed, tokens, transaction, urls
+from tensided.store.shared_reads import Wanted
 from tensided.store.store import Store
 from tests.support.callers import Caller, Party
 from tests.support.databases import sql
@@ -94,13 +95,16 @@ def test_a_stream_is_kept_alive_while_only_hidden_events_wake_it(totals, server,
 
     async def listen():
         store = Store(urls.read_url(server.database_url))
-        async with store.running(), aclosing(feed.follow(store, ana, None, None)) as batches:
+        async with (
+            store.running(),
+            aclosing(feed.follow(store, ana, Wanted(None, 100, None))) as batches,
+        ):
             await anext(batches)
             ping = asyncio.ensure_future(anext(batches))
             async with asyncio.timeout(20):
                 while not ping.done():
                     await asyncio.to_thread(totals.gm.post, "/rolls", {**PLAIN, "visibility": "gm"})
-            return ping.result()
+            return ping.result().items
 
     # On a thread of its own, as Playwright keeps a loop running on this one.
     assert pool.submit(asyncio.run, listen()).result() == []

@@ -1,12 +1,8 @@
 """A list costs the same few queries however many items it has."""
 
-import asyncio
-
-import httpx
 import pytest
-from sqlalchemy import event
 
-from tensided.app import create_app, document
+from tensided.app import document
 from tests.support.shortcuts import at, side
 
 FEW = 12
@@ -18,25 +14,11 @@ LISTS = [
 
 
 @pytest.fixture
-def measure(server, monkeypatch):
-    """Reads the server's database with an app in this process, whose statements can be counted."""
-    monkeypatch.setenv("TENSIDED_DATABASE_URL", server.database_url)
-    monkeypatch.setenv("TENSIDED_RATE_LIMIT", "off")
-    app, statements = create_app(), []
-    database = app.state.services.store.database
-    event.listen(database.engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
+def measure(app):
+    def items_and_statements(caller, path):
+        return len(app.send(caller, "GET", path, limit=200).json()["items"]), len(app.statements)
 
-    async def read(caller, path):
-        transport = httpx.ASGITransport(app)
-        async with httpx.AsyncClient(transport=transport, headers=caller.headers) as client:
-            # The first request also finds the token's campaign.
-            await client.get("http://tensided/me")
-            statements.clear()
-            page = await client.get(f"http://tensided{path}", params={"limit": 200})
-        return len(page.json()["items"]), len(statements)
-
-    yield lambda caller, path: asyncio.run(read(caller, path))
-    database.close()
+    return items_and_statements
 
 
 def add_one_of_everything(party):
@@ -63,3 +45,13 @@ def test_no_list_costs_more_queries_for_more_items(totals, measure):
         more_items, more_queries = measure(caller, path)
         assert more_items >= items + 12, path
         assert 0 < queries == more_queries <= FEW, path
+
+
+def test_removing_an_owner_costs_the_same_statements_however_many_they_own(totals, app):
+    for number in range(20):
+        totals.npc(f"Thug {number}", owner_id=totals.ben.id)
+    costs = []
+    for member in (totals.ana, totals.ben):
+        assert app.send(totals.gm, "DELETE", f"/members/{member.id}").status_code == 204
+        costs.append(len(app.statements))
+    assert costs[0] == costs[1]

@@ -127,7 +127,10 @@ class MemberCall(Call):
     async def write(
         self, work: Callable[Concatenate[CampaignState, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        return await self.transact(lambda tx: work(tx.state, *args, **kwargs))
+        store = self.services.store
+        return await store.play(
+            self.caller, lambda state: work(state, *args, **kwargs), self._attempt()
+        )
 
     async def transact(self, work: Callable[[Transaction], T]) -> T:
         """A write that needs the database itself, as giving a token does."""

@@ -5,20 +5,22 @@ from contextlib import aclosing
 from typing import Annotated
 
 from fastapi import Query
-from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse, format_sse_event
-from pydantic_core import to_json
+from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from tensided.api.callers import MemberCall
 from tensided.api.routing import group
+from tensided.campaign.log.reading import EventPage
 from tensided.core.refusals import Invalid
 from tensided.store import feed
-from tensided.wire.events import Event, EventList, EventQuery, Seq, StreamQuery
+from tensided.store.shared_reads import Wanted
+from tensided.wire.events import EventList, EventQuery, Seq, StreamQuery
 from tensided.wire.reading import Reader
 
 router = group("events")
 
+_STREAM_BATCH = 100
 _SEQ: Reader[int] = Reader(Seq)
 _HEADERS = [
     (b"content-type", EventSourceResponse.media_type.encode()),
@@ -27,18 +29,19 @@ _HEADERS = [
 ]
 
 
-def _frames(events: list[Event]) -> bytes:
-    frames = [format_sse_event(data_str=to_json(e).decode(), id=str(e["seq"])) for e in events]
+def _frames(page: EventPage) -> bytes:
+    pairs = zip(page.items, page.items.encoded, strict=True)
+    frames = [b"data: %s\nid: %d\n\n" % (data, event["seq"]) for event, data in pairs]
     return b"".join(frames) or KEEPALIVE_COMMENT
 
 
 class _Stream(Response):
     """Starts only after its first read, so that a refusal is still a problem document."""
 
-    def __init__(self, call: MemberCall, after: int | None, character_id: str | None) -> None:
+    def __init__(self, call: MemberCall, wanted: Wanted) -> None:
         self.status_code, self.raw_headers = 200, list(_HEADERS)
         self._call = call
-        self._batches = feed.follow(call.services.store, call.caller, after, character_id)
+        self._batches = feed.follow(call.services.store, call.caller, wanted)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with self._call.services.rate_limits.stream(self._call.caller.token_hash):
@@ -63,7 +66,7 @@ class _Stream(Response):
         while (await receive())["type"] != "http.disconnect":
             pass
 
-    async def _send_batches(self, batch: list[Event] | None, send: Send) -> None:
+    async def _send_batches(self, batch: EventPage | None, send: Send) -> None:
         while batch is not None:
             # This waits for a slow listener, so no more than one batch is ever held for it.
             await send({"type": "http.response.body", "body": _frames(batch), "more_body": True})
@@ -73,7 +76,12 @@ class _Stream(Response):
 @router.get("/events")
 async def list_events(call: MemberCall, query: Annotated[EventQuery, Query()]) -> EventList:
     """Read the log, oldest first, or wait for its next event."""
-    return await feed.poll(call.services.store, call.caller, query)
+    wanted = Wanted(query.after, query.limit, query.character_id)
+    page = await feed.poll(call.services.store, call.caller, wanted, query.wait)
+    found: EventList = {"items": page.items, "last_seq": page.last_seq}
+    if page.more:
+        found["more"] = True
+    return found
 
 
 @router.get("/events/stream", response_class=EventSourceResponse)
@@ -88,4 +96,4 @@ async def stream_events(call: MemberCall, query: Annotated[StreamQuery, Query()]
             after = _SEQ.read(last)
         except Invalid:
             raise Invalid("`Last-Event-ID` must be the `id` of an event.") from None
-    return _Stream(call, after, query.character_id)
+    return _Stream(call, Wanted(after, _STREAM_BATCH, query.character_id))

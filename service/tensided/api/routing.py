@@ -19,6 +19,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tensided.api.bodies import chunks
 from tensided.api.callers import Call
+from tensided.campaign.paging import Items
 from tensided.core import limits, names
 from tensided.core.refusals import Invalid, NotFound, Refusal
 from tensided.wire import decoding
@@ -62,6 +63,13 @@ def _receiver(request: Request) -> Receive:
         return {"type": "http.request", "body": await request.body()}
 
     return replay if hasattr(request, "_body") else request.receive
+
+
+def _encoded(answer: Any) -> bytes:
+    if type(answer) is not dict or not isinstance(items := answer.get("items"), Items):
+        return to_json(answer)
+    without = to_json({**answer, "items": []})
+    return without.replace(b'"items":[]', b'"items":[%s]' % b",".join(items.encoded), 1)
 
 
 class Route(APIRoute):
@@ -145,7 +153,7 @@ class Route(APIRoute):
         if answer is None:
             return Response(status_code=self._status)
         headers = {"location": f"{self.location}/{answer['id']}"} if self.location else None
-        return Response(to_json(answer), self._status, headers, "application/json")
+        return Response(_encoded(answer), self._status, headers, "application/json")
 
 
 def with_shortcuts(routes: Iterable[BaseRoute], app: ASGIApp) -> ASGIApp:

@@ -50,7 +50,9 @@ async def export_campaign(call: MemberCall) -> Response:
     with _needing_room(), ExitStack() as closing:
         file = closing.enter_context(TemporaryFile())
         async with call.services.transfers:
-            await transfer.export(call.services.store.database, call.caller, file)
+            await transfer.export(
+                call.services.store.database, call.caller, file, call.is_disconnected
+            )
         file.flush()
         headers = {
             "content-length": str(file.tell()),

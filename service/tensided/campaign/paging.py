@@ -1,35 +1,89 @@
-"""Cutting a list into pages."""
+"""Cutting a list into pages. A page ends at its `limit`, or sooner once it is large."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from tensided.campaign.records import Record
+from pydantic_core import to_json
+
+from tensided.campaign.records import Record, Reference
 from tensided.campaign.state import CampaignState
 from tensided.campaign.storage import Search, SeenThrough
 from tensided.wire.paging import PageQuery
 
 R = TypeVar("R", bound=Record)
+T = TypeVar("T")
 
-# Shows several records at once, so that what they need can be loaded together.
-ShowAll = Callable[[CampaignState, Sequence[R]], Sequence[object]]
+# The item that takes a page past this is its last.
+PAGE_BYTES = 1024 * 1024
+# What items refer to is loaded about this many records at a time, as a page may end before them.
+_LOADED_AT_ONCE = 250
+
+# Loads what several records need together, and then shows them one at a time.
+ShowAll = Callable[[CampaignState, Sequence[R]], Iterable[Mapping[str, Any]]]
 
 
-def each(show: Callable[[CampaignState, R], object]) -> ShowAll[R]:
-    return lambda state, records: [show(state, record) for record in records]
+class Items(list[T]):
+    """A page's items. Each is measured as JSON, which is kept so that it is made only once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.encoded: list[bytes] = []
+        self.size = 0
+
+    def add(self, item: T) -> None:
+        self.append(item)
+        self.encoded.append(to_json(item))
+        self.size += len(self.encoded[-1])
+
+    @property
+    def is_full(self) -> bool:
+        return self.size > PAGE_BYTES
+
+
+def each(show: Callable[[CampaignState, R], Mapping[str, Any]]) -> ShowAll[R]:
+    return lambda state, records: (show(state, record) for record in records)
 
 
 def cursor_of(query: PageQuery) -> int | None:
     return int(query.cursor) if query.cursor else None
 
 
+def in_runs(
+    items: Iterable[T], references: Callable[[T], Iterable[Reference]]
+) -> Iterator[list[T]]:
+    """Splits items into runs that each refer to few enough records to load at once."""
+    run: list[T] = []
+    named: set[Reference] = set()
+    for item in items:
+        run.append(item)
+        named.update(references(item))
+        if len(named) >= _LOADED_AT_ONCE:
+            yield run
+            run, named = [], set()
+    if run:
+        yield run
+
+
+def _shown(state: CampaignState, records: Sequence[R], show: ShowAll[R]) -> Iterator[Any]:
+    for run in in_runs(records, lambda each: state.kinds[each.KIND].references(state.game, each)):
+        state.load_references(run)
+        yield from show(state, run)
+
+
 def page(state: CampaignState, query: PageQuery, found: Sequence[R], show: ShowAll[R]) -> Any:
     """A list's answer, from records that were fetched one past its limit."""
     records = found[: query.limit]
-    state.load_references(records)
-    answer: dict[str, object] = {"items": show(state, records)}
-    if len(found) > len(records):
-        answer["next"] = str(records[-1].position)
-    return answer
+    items: Items[Any] = Items()
+    last = records[-1] if records else None
+    for item in _shown(state, records, show):
+        state.checkpoint()
+        items.add(item)
+        if items.is_full:
+            last = next(record for record in records if record.id == item["id"])
+            break
+    if last is None or last is found[-1]:
+        return {"items": items}
+    return {"items": items, "next": str(last.position)}
 
 
 def find_page(

@@ -37,6 +37,8 @@ class CampaignState:
     storage: Storage
     # False if the caller has asked for answers without `can`.
     wants_can: bool = True
+    # Called between the steps of long work, which it may pause or stop.
+    checkpoint: Callable[[], None] = lambda: None
 
     # By kind, and then by id.
     loaded: defaultdict[str, dict[str, Any]] = field(default_factory=lambda: defaultdict(dict))

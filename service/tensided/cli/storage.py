@@ -78,7 +78,11 @@ def _connection() -> Iterator[Connection]:
     prepare(url)
     database = engine.open_engine(url)
     try:
-        with _plain_errors(url), engine.transaction(database, write=True) as connection:
+        with (
+            _plain_errors(url),
+            database.connect() as connection,
+            engine.transaction(connection, write=True),
+        ):
             yield connection
     finally:
         database.dispose()

@@ -10,7 +10,7 @@ from tensided.campaign.records import CampaignRecord
 from tensided.games.registry import GAMES
 from tensided.store import tables, tokens
 from tensided.store.cleanup import ERASING
-from tensided.store.transaction import Transaction, new_id, now, open_state
+from tensided.store.transaction import OpenCampaign, Transaction, new_id, now
 from tensided.wire.campaigns import (
     CampaignToken,
     Confirmation,
@@ -34,7 +34,7 @@ def first_token(
 def create(connection: Connection, body: NewCampaign) -> CampaignToken:
     campaign = settings.new_campaign(GAMES[body.game], body, new_id(), now())
     connection.execute(insert(tables.campaigns), vars(campaign) | {"revision": 0})
-    state = open_state(connection, campaign, {}, new_id())
+    state = OpenCampaign(connection, campaign, 0, {}, {}).state_for(new_id())
     tx = Transaction(connection, state, state.viewer_id, 0)
     gm = members.add_first_gm(state, body.gm_name)
     tx.save()

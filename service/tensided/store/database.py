@@ -3,8 +3,10 @@
 import asyncio
 import logging
 import math
+import threading
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import TypeVar
 
@@ -25,12 +27,17 @@ IsGone = Callable[[], Awaitable[bool]]
 _NO_CAMPAIGN = ""
 _READERS = 4
 _LONG_READERS = 2
+_SQLITE_WRITERS = 3
 # While a request waits: how often to look for its client, and how often to probe the database.
 _TICK_SECONDS = 0.25
 _PROBE_EVERY_SECONDS = 4
 _GIVE_UP_SECONDS = 20
 
 log = logging.getLogger("tensided")
+
+
+class TooSlow(Unavailable):
+    """The database answers, but this work has taken too long."""
 
 
 class Database:
@@ -40,8 +47,10 @@ class Database:
         self.health = Health(self.engine)
         # Counts the times that PostgreSQL was found to be a standby.
         self.failovers = 0
-        # SQLite has one writer at a time, and a queue is fairer than its sleep-and-retry.
-        writers = 1 if self.is_sqlite else engine.CONNECTIONS - _READERS
+        self._unanswered: set[jobs.Job] = set()
+        # SQLite has one writer at a time, and waiting here is fairer than its sleep-and-retry.
+        self._write_lock = threading.Lock() if self.is_sqlite else nullcontext()
+        writers = _SQLITE_WRITERS if self.is_sqlite else engine.CONNECTIONS - _READERS
         # A campaign gets one thread of each pool. Its writes would only wait for its lock, and
         # each of its reads would take a share of the one interpreter from everybody else.
         self._writers = FairPool(writers, "tensided-write")
@@ -51,36 +60,80 @@ class Database:
     async def read(
         self, work: Work[T], campaign_id: str = _NO_CAMPAIGN, is_gone: IsGone | None = None
     ) -> T:
-        return await self._run(self._readers, work, campaign_id, _GIVE_UP_SECONDS, is_gone)
-
-    async def write(self, work: Work[T], campaign_id: str = _NO_CAMPAIGN) -> T:
-        """Returns only once the commit has succeeded."""
-        return await self._run(self._writers, work, campaign_id, _GIVE_UP_SECONDS, None)
+        return await self._run(self._readers, self._reading(work), campaign_id, is_gone)
 
     async def read_at_length(
         self, work: Work[T], campaign_id: str = _NO_CAMPAIGN, is_gone: IsGone | None = None
     ) -> T:
         """One snapshot, for as long as the database answers and the client waits."""
-        return await self._run(self._long_readers, work, campaign_id, math.inf, is_gone)
+        reading = self._reading(work)
+        return await self._run(self._long_readers, reading, campaign_id, is_gone, math.inf)
+
+    async def write(self, work: Work[T], campaign_id: str = _NO_CAMPAIGN) -> T:
+        """Returns only once the commit has succeeded."""
+        return await self._run(self._writers, self._writing(work), campaign_id)
+
+    async def prepare_and_write(self, prepare: Work[Work[T]], campaign_id: str) -> T:
+        """`prepare` only reads, and gives the work that writes.
+
+        On SQLite the two are separate transactions, and only the second holds the lock.
+        """
+
+        def in_two(connection: Connection) -> T:
+            return self._writing(self._reading(prepare)(connection))(connection)
+
+        in_one = self._writing(lambda connection: prepare(connection)(connection))
+        return await self._run(self._writers, in_two if self.is_sqlite else in_one, campaign_id)
+
+    def _reading(self, work: Work[T]) -> Work[T]:
+        def read(connection: Connection) -> T:
+            with engine.transaction(connection, write=False):
+                return work(connection)
+
+        return read
+
+    def _writing(self, work: Work[T]) -> Work[T]:
+        def write(connection: Connection) -> T:
+            with self._locked(), engine.transaction(connection, write=True):
+                answer = work(connection)
+                # A caller who has been told that a write failed must not find it committed.
+                jobs.checkpoint()
+                return answer
+
+        return write
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        with self._write_lock:
+            if job := jobs.current.get():
+                job.holds_lock = self.is_sqlite
+            jobs.checkpoint()
+            yield
 
     async def check(self) -> None:
         await self.health.check()
 
     async def _run(
-        self, pool: FairPool, work: Work[T], key: str, seconds: float, is_gone: IsGone | None
+        self,
+        pool: FairPool,
+        work: Work[T],
+        key: str,
+        is_gone: IsGone | None = None,
+        seconds: float | None = None,
     ) -> T:
         if self.health.failed_lately:
             await self.check()
-        job, began = jobs.Job(), time.monotonic()
-        probe_at = began + _PROBE_EVERY_SECONDS
-        transact = partial(self._transact, job, work, pool is self._writers)
+        job = jobs.Job(key, self._unanswered)
+        probe_at = job.began + _PROBE_EVERY_SECONDS
+        transact = partial(self._transact, job, work)
         result = asyncio.wrap_future(pool.submit(key, transact))
+        self._unanswered.add(job)
         try:
             while not (await asyncio.wait([result], timeout=_TICK_SECONDS))[0]:
                 if is_gone and await is_gone():
                     raise jobs.Abandoned
-                if time.monotonic() > began + seconds:
-                    raise self._give_up(job, key)
+                if time.monotonic() > job.began + (seconds or _GIVE_UP_SECONDS):
+                    raise self._give_up(job)
                 if time.monotonic() > probe_at:
                     await self._check_unless_done(result)
                     probe_at = time.monotonic() + _PROBE_EVERY_SECONDS
@@ -88,6 +141,7 @@ class Database:
         finally:
             job.abandoned = True
             result.cancel()
+            self._unanswered.remove(job)
 
     async def _check_unless_done(self, result: asyncio.Future[T]) -> None:
         try:
@@ -96,24 +150,21 @@ class Database:
             if not result.done():
                 raise
 
-    def _give_up(self, job: jobs.Job, campaign_id: str) -> Unavailable:
+    def _give_up(self, job: jobs.Job) -> TooSlow:
         job.abandoned = True
         if job.connection:
             self.health.sockets.shut_down(job.connection)
-        log.warning("A request in campaign %r took over %s s.", campaign_id, _GIVE_UP_SECONDS)
-        return Unavailable(
+        log.warning("A request in campaign %r took over %s s.", job.campaign_id, _GIVE_UP_SECONDS)
+        return TooSlow(
             "The server is too busy to finish this. Try again, with the same Idempotency-Key."
         )
 
-    def _transact(self, job: jobs.Job, work: Work[T], write: bool) -> T:
+    def _transact(self, job: jobs.Job, work: Work[T]) -> T:
         jobs.current.set(job)
         try:
-            with engine.transaction(self.engine, write=write) as connection:
+            with self.engine.connect() as connection:
                 job.connection = connection.info.get("socket")
-                answer = work(connection)
-                # A caller who has been told that a write failed must not find it committed.
-                jobs.stop_if_abandoned()
-                return answer
+                return work(connection)
         except DBAPIError as error:
             down = isinstance(error, OperationalError | InterfaceError)
             if not (down or error.connection_invalidated):

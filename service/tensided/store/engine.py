@@ -88,6 +88,8 @@ def open_engine(url: URL) -> Engine:
         pool_size=CONNECTIONS,
         # Threads bound the connections in use.
         max_overflow=-1,
+        # The connection that was used last has the warmest caches.
+        pool_use_lifo=True,
         hide_parameters=True,
         json_serializer=lambda value: to_json(value).decode(),
         json_deserializer=from_json,
@@ -111,22 +113,25 @@ def use_write_ahead_log(connection: Connection) -> None:
 
 
 @contextmanager
-def transaction(engine: Engine, *, write: bool) -> Iterator[Connection]:
+def transaction(connection: Connection, *, write: bool) -> Iterator[None]:
     """A write commits when the block ends. A read sees one snapshot."""
-    begin = _BEGIN[engine.dialect.name, write]
-    with engine.connect() as connection:
-        try:
-            connection.exec_driver_sql(begin)
-        except DBAPIError as error:
-            if not error.connection_invalidated:
-                raise
-            # The server has restarted since this connection was last used.
-            connection.rollback()
-            connection.exec_driver_sql(begin)
-        yield connection
-        try:
-            connection.commit()
-        except DBAPIError:
-            # SQLite leaves the transaction open, and the pool would hand it on, lock and all.
-            connection.invalidate()
+    begin = _BEGIN[connection.dialect.name, write]
+    try:
+        connection.exec_driver_sql(begin)
+    except DBAPIError as error:
+        if not error.connection_invalidated:
             raise
+        # The server has restarted since this connection was last used.
+        connection.rollback()
+        connection.exec_driver_sql(begin)
+    try:
+        yield
+    except BaseException:
+        connection.rollback()
+        raise
+    try:
+        connection.commit()
+    except DBAPIError:
+        # SQLite leaves the transaction open, and the pool would hand it on, lock and all.
+        connection.invalidate()
+        raise

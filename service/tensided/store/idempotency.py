@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar, cast
+from typing import Generic, NamedTuple, TypeVar, cast
 
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
@@ -26,22 +26,37 @@ class Attempt(NamedTuple):
     request: str
 
 
-def once(tx: Transaction, attempt: Attempt, work: Callable[[Transaction], T]) -> T:
+class Outcome(NamedTuple, Generic[T]):
+    answer: T
+    # What to `keep`, if this is the first answer to a request with a key.
+    row: dict[str, object] | None = None
+    # Whether an expired answer has the same key.
+    replaces: bool = False
+
+
+def once(tx: Transaction, attempt: Attempt | None, work: Callable[[Transaction], T]) -> Outcome[T]:
+    """Does the work, unless this attempt has been answered before. It writes nothing itself."""
+    if attempt is None:
+        return Outcome(work(tx))
     answer_id = hashed(f"{tx.state.viewer_id} {attempt.key}")
     request_hash, now = hashed(attempt.request), int(time.time())
-    if first := tx.connection.execute(_FIND, {"id": answer_id}).first():
-        if first.given_at <= now - KEPT_SECONDS:
-            tx.connection.execute(delete(answers).where(answers.c.id == answer_id))
-        elif first.request_hash == request_hash:
-            return cast(T, first.answer)
-        else:
+    first = tx.connection.execute(_FIND, {"id": answer_id}).first()
+    if first and first.given_at > now - KEPT_SECONDS:
+        if first.request_hash != request_hash:
             raise IdempotencyKeyReused(
                 "This Idempotency-Key was used for a different request: send a new key."
             )
+        return Outcome(cast(T, first.answer))
     answer = work(tx)
     row = {"id": answer_id, "campaign_id": tx.state.campaign.id, "request_hash": request_hash}
-    tx.connection.execute(_KEEP, {**row, "answer": answer, "given_at": now})
-    return answer
+    return Outcome(answer, {**row, "answer": answer, "given_at": now}, replaces=first is not None)
+
+
+def keep(connection: Connection, outcome: Outcome[T]) -> None:
+    if outcome.row:
+        if outcome.replaces:
+            connection.execute(delete(answers).where(answers.c.id == outcome.row["id"]))
+        connection.execute(_KEEP, outcome.row)
 
 
 def remove_some_expired(connection: Connection) -> bool:

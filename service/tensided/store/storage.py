@@ -1,6 +1,6 @@
 """Answers what play asks of its `Storage`, with SQL."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +9,7 @@ from sqlalchemy import Connection, CursorResult, Executable
 from tensided.campaign.log.records import EventRecord
 from tensided.campaign.records import CampaignRecord
 from tensided.campaign.storage import RollAction, RollSearch, Search
-from tensided.store import event_queries, roll_queries, searches
+from tensided.store import event_queries, jobs, roll_queries, searches
 from tensided.store.rows import record_of
 
 
@@ -22,16 +22,23 @@ class SqlStorage:
 
     def execute(self, statement: Executable, values: Mapping[str, object]) -> CursorResult[Any]:
         """Every statement may use the parameters `campaign` and `viewer`."""
+        jobs.checkpoint()
         own = {"campaign": self.campaign.id, "viewer": self.viewer_id}
         return self.connection.execute(statement, {**own, **values})
 
+    def _from_rows(self, kind: str, rows: Iterable[Any]) -> list[Any]:
+        records = []
+        for row in rows:
+            jobs.checkpoint()
+            records.append(record_of(kind, row))
+        return records
+
     def _records(self, kind: str, statement: Executable, values: Mapping[str, object]) -> list[Any]:
-        return [record_of(kind, row) for row in self.execute(statement, values)]
+        return self._from_rows(kind, self.execute(statement, values))
 
     def get(self, kind: str, ids: Collection[str]) -> list[Any]:
-        rows = self.connection.execute(searches.by_ids(kind), {"ids": list(ids)})
-        own = [row for row in rows if row[-1] == self.campaign.id]
-        return [record_of(kind, row) for row in own]
+        rows = self.execute(searches.by_ids(kind), {"ids": list(ids)})
+        return self._from_rows(kind, (row for row in rows if row[-1] == self.campaign.id))
 
     def find(self, kind: str, search: Search) -> list[Any]:
         return self._records(kind, *searches.finding(kind, search))

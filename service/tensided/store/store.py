@@ -2,16 +2,20 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from functools import partial
 from typing import TypeVar
 
 from sqlalchemy import URL, Connection
 
+from tensided.campaign.state import CampaignState
 from tensided.core.refusals import Unauthenticated
 from tensided.store import cleanup, idempotency, tokens
-from tensided.store.database import Database, IsGone
+from tensided.store.database import Database, IsGone, Work
+from tensided.store.idempotency import Attempt
 from tensided.store.notifier import Notifier
+from tensided.store.shared_reads import Batch, SharedReads, Wanted
 from tensided.store.transaction import Caller, Transaction
 from tensided.store.watcher import Watcher
 
@@ -20,10 +24,21 @@ T = TypeVar("T")
 _REMEMBERED_TOKENS = 20_000
 
 
+def _save(tx: Transaction, outcome: idempotency.Outcome[T]) -> tuple[T, int]:
+    opened_at = tx.revision
+    tx.save()
+    idempotency.keep(tx.connection, outcome)
+    # Another process with the same key must find that the campaign has been written to.
+    if outcome.row and tx.revision == opened_at:
+        tx.bump_revision()
+    return outcome.answer, tx.revision
+
+
 class Store:
     def __init__(self, url: URL) -> None:
         self.database = Database(url)
         self.notifier = Notifier()
+        self._shared_reads = SharedReads(self.database)
         # Only a hint of which campaign to open: every transaction checks the token afresh.
         self._campaign_of: OrderedDict[str, str] = OrderedDict()
 
@@ -57,34 +72,71 @@ class Store:
             self._campaign_of.popitem(last=False)
         return campaign_id
 
+    @contextmanager
+    def _forgetting_if_unknown(self, caller: Caller) -> Iterator[None]:
+        try:
+            yield
+        except Unauthenticated:
+            self._campaign_of.pop(caller.token_hash, None)
+            raise
+
     async def read(
         self, caller: Caller, work: Callable[[Transaction], T], is_gone: IsGone | None = None
     ) -> T:
-        try:
-            return await self.database.read(
-                lambda connection: work(Transaction.open(connection, caller, write=False)),
-                caller.campaign_id,
-                is_gone,
-            )
-        except Unauthenticated:
-            self._campaign_of.pop(caller.token_hash, None)
-            raise
+        def read(connection: Connection) -> T:
+            return work(Transaction.open(connection, caller, write=False))
+
+        with self._forgetting_if_unknown(caller):
+            return await self.database.read(read, caller.campaign_id, is_gone)
+
+    async def read_log(self, caller: Caller, wanted: Wanted) -> Batch:
+        """Shares the work with the campaign's other listeners."""
+        with self._forgetting_if_unknown(caller):
+            return await self._shared_reads.read(caller, wanted)
+
+    async def play(
+        self, caller: Caller, work: Callable[[CampaignState], T], attempt: Attempt | None
+    ) -> T:
+        """A write that only changes the campaign's state, and so may be worked out twice.
+
+        SQLite has one lock for all campaigns. There the work is done before taking it, and is done
+        again only if another process has written to this campaign meanwhile.
+        """
+        prepare = partial(self._prepare, caller, work, attempt)
+        writing = self.database.prepare_and_write(prepare, caller.campaign_id)
+        return await self._commit(caller, writing)
+
+    def _prepare(
+        self,
+        caller: Caller,
+        work: Callable[[CampaignState], T],
+        attempt: Attempt | None,
+        connection: Connection,
+    ) -> Work[tuple[T, int]]:
+        tx = Transaction.open(connection, caller, write=True)
+        outcome = idempotency.once(tx, attempt, lambda tx: work(tx.state))
+
+        def finish(connection: Connection) -> tuple[T, int]:
+            if self.database.is_sqlite and not tx.is_current():
+                return self._prepare(caller, work, attempt, connection)(connection)
+            return _save(tx, outcome)
+
+        return finish
 
     async def write(
-        self, caller: Caller, work: Callable[[Transaction], T], attempt: idempotency.Attempt | None
+        self, caller: Caller, work: Callable[[Transaction], T], attempt: Attempt | None
     ) -> T:
-        """Locks, checks, changes, logs and commits; only then wakes listeners and answers."""
+        """A write that may use the database itself, and so holds the lock throughout."""
 
         def change(connection: Connection) -> tuple[T, int]:
             tx = Transaction.open(connection, caller, write=True)
-            answer = work(tx) if attempt is None else idempotency.once(tx, attempt, work)
-            tx.save()
-            return answer, tx.revision
+            return _save(tx, idempotency.once(tx, attempt, work))
 
-        try:
-            answer, revision = await self.database.write(change, caller.campaign_id)
-        except Unauthenticated:
-            self._campaign_of.pop(caller.token_hash, None)
-            raise
+        return await self._commit(caller, self.database.write(change, caller.campaign_id))
+
+    async def _commit(self, caller: Caller, writing: Awaitable[tuple[T, int]]) -> T:
+        """Listeners are woken, and the caller is answered, only after the commit."""
+        with self._forgetting_if_unknown(caller):
+            answer, revision = await writing
         self.notifier.wake({caller.campaign_id: revision})
         return answer

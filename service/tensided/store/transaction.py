@@ -3,7 +3,7 @@
 import secrets
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any, NamedTuple
@@ -16,17 +16,19 @@ from sqlalchemy import (
     func,
     insert,
     literal_column,
+    select,
     update,
 )
 
 from tensided.campaign.kinds import record_kinds
+from tensided.campaign.log.records import EventRecord
 from tensided.campaign.members.records import MemberRecord
 from tensided.campaign.records import CampaignRecord, Record
 from tensided.campaign.state import EVERYONE, CampaignState
 from tensided.core.dice import SERVER_DICE
 from tensided.core.refusals import Forbidden, NotFound, Unauthenticated
 from tensided.games.registry import GAMES
-from tensided.store import tables
+from tensided.store import jobs, tables
 from tensided.store.rows import in_campaign, record_of, row_of, select_records, side_rows
 from tensided.store.storage import SqlStorage
 from tensided.store.tables import campaigns, members, roll_sides
@@ -41,6 +43,7 @@ _CAMPAIGN = (
     .where(campaigns.c.id == bindparam("campaign"), campaigns.c.closed_at.is_(None))
 )
 _LOCK_CAMPAIGN = _CAMPAIGN.with_for_update(key_share=True)
+_REVISION = select(campaigns.c.revision).where(campaigns.c.id == bindparam("campaign"))
 _MEMBERS = in_campaign("member").add_columns(members.c.token_hash).order_by(members.c.position)
 _BUMP = (
     update(campaigns)
@@ -83,24 +86,6 @@ def bump_revision(connection: Connection, campaign_id: str, **values: object) ->
     return connection.execute(statement, {"row": campaign_id, **values}).scalar() or 0
 
 
-def open_state(
-    connection: Connection, campaign: CampaignRecord, everyone: dict[str, MemberRecord], viewer: str
-) -> CampaignState:
-    game = GAMES[campaign.game]
-    is_gm = viewer in everyone and everyone[viewer].role == "gm"
-    return CampaignState(
-        campaign=campaign,
-        game=game,
-        kinds=record_kinds(game),
-        members=everyone,
-        viewer_id=viewer,
-        now=now(),
-        random_dice=SERVER_DICE,
-        new_id=new_id,
-        storage=SqlStorage(connection, campaign, viewer, is_gm),
-    )
-
-
 class Caller(NamedTuple):
     campaign_id: str
     token_hash: str
@@ -118,6 +103,61 @@ def acting_as(everyone: dict[str, MemberRecord], bearer_id: str, act_as: str, wr
 
 
 @dataclass
+class OpenCampaign:
+    """A campaign and its members, as one transaction found them."""
+
+    connection: Connection
+    record: CampaignRecord
+    revision: int
+    members: dict[str, MemberRecord]
+    # Members' ids, by the hash of their token.
+    bearers: dict[str, str]
+    # Shared by every viewer's state.
+    loaded: defaultdict[str, dict[str, Any]] = field(default_factory=lambda: defaultdict(dict))
+
+    @classmethod
+    def load(cls, connection: Connection, campaign_id: str, *, lock: bool) -> "OpenCampaign":
+        """The lock rules out double spends, and puts `seq` in the order of commits."""
+        key = {"campaign": campaign_id}
+        row = connection.execute(_LOCK_CAMPAIGN if lock else _CAMPAIGN, key).first()
+        if row is None:
+            raise unknown_token()
+        rows = connection.execute(_MEMBERS, key).all()
+        everyone = {each[0]: record_of("member", each) for each in rows}
+        bearers = {each[-1]: each[0] for each in rows}
+        return cls(connection, record_of("campaign", row), row[-1], everyone, bearers)
+
+    def viewer_of(self, caller: Caller, *, write: bool) -> str:
+        if (bearer_id := self.bearers.get(caller.token_hash)) is None:
+            raise unknown_token()
+        if caller.act_as is None:
+            return bearer_id
+        return acting_as(self.members, bearer_id, caller.act_as, write)
+
+    def state_for(self, viewer_id: str) -> CampaignState:
+        game = GAMES[self.record.game]
+        is_gm = viewer_id in self.members and self.members[viewer_id].role == "gm"
+        return CampaignState(
+            campaign=self.record,
+            game=game,
+            kinds=record_kinds(game),
+            members=self.members,
+            viewer_id=viewer_id,
+            now=now(),
+            random_dice=SERVER_DICE,
+            new_id=new_id,
+            storage=SqlStorage(self.connection, self.record, viewer_id, is_gm),
+            checkpoint=jobs.checkpoint,
+            loaded=self.loaded,
+        )
+
+    def all_events(self, after: int, until: int) -> list[EventRecord]:
+        """Whoever may see them."""
+        storage = SqlStorage(self.connection, self.record, "", viewer_is_gm=True)
+        return storage.events(after, until, until - after, None) if after < until else []
+
+
+@dataclass
 class Transaction:
     connection: Connection
     state: CampaignState
@@ -130,19 +170,14 @@ class Transaction:
 
     @classmethod
     def open(cls, connection: Connection, caller: Caller, *, write: bool) -> "Transaction":
-        """A write first locks the campaign, which rules out double spends and orders `seq`."""
-        key = {"campaign": caller.campaign_id}
-        row = connection.execute(_LOCK_CAMPAIGN if write else _CAMPAIGN, key).first()
-        rows = connection.execute(_MEMBERS, key).all()
-        bearer_id = next((each[0] for each in rows if each[-1] == caller.token_hash), None)
-        if row is None or bearer_id is None:
-            raise unknown_token()
-        everyone = {each[0]: record_of("member", each) for each in rows}
-        viewer_id = bearer_id
-        if caller.act_as is not None:
-            viewer_id = acting_as(everyone, bearer_id, caller.act_as, write)
-        state = open_state(connection, record_of("campaign", row), everyone, viewer_id)
-        return cls(connection, state, bearer_id, row[-1])
+        campaign = OpenCampaign.load(connection, caller.campaign_id, lock=write)
+        state = campaign.state_for(campaign.viewer_of(caller, write=write))
+        return cls(connection, state, campaign.bearers[caller.token_hash], campaign.revision)
+
+    def is_current(self) -> bool:
+        """Whether nothing has been written to the campaign since it was opened."""
+        found = self.connection.execute(_REVISION, {"campaign": self.state.campaign.id})
+        return found.scalar() == self.revision
 
     def _rows(self, records: Iterable[Record]) -> dict[str, list[dict[str, Any]]]:
         by_kind = defaultdict(list)
@@ -173,6 +208,8 @@ class Transaction:
             before, self._saved_campaign = self._saved_campaign, dict(vars(campaign))
             changed = {name: new for name, new in vars(campaign).items() if new != before[name]}
             self.bump_revision(**changed)
+        elif state.added or state.changed or state.removed:
+            self.bump_revision()
         state.added, state.changed, state.removed, state.events = {}, {}, [], []
 
     def bump_revision(self, **values: object) -> None:

@@ -18,9 +18,9 @@ from tensided.campaign.transfer import export as export_format
 from tensided.campaign.transfer.importing import LONGEST_LINE, Import
 from tensided.core.refusals import BadJson, Unavailable
 from tensided.games.registry import GAMES
-from tensided.store import cleanup, tables
+from tensided.store import cleanup, jobs, tables
 from tensided.store.campaigns import first_token
-from tensided.store.database import Database
+from tensided.store.database import Database, IsGone
 from tensided.store.rows import FIELDS, in_campaign, row_of, side_rows
 from tensided.store.store import Store
 from tensided.store.transaction import Caller, Transaction
@@ -38,13 +38,14 @@ def _rows(tx: Transaction) -> Iterator[tuple[str, dict[str, Any]]]:
         statement = in_campaign(kind).where(order > bindparam("after")).order_by(order)
         values = {"campaign": tx.state.campaign.id, "after": 0}
         while rows := tx.connection.execute(statement.limit(_BATCH_ROWS), values).all():
+            jobs.checkpoint()
             for row in rows:
                 fields = dict(zip(FIELDS[kind], row, strict=True))
                 values["after"] = fields[order.name]
                 yield kind, fields
 
 
-async def export(database: Database, caller: Caller, file: IO[bytes]) -> None:
+async def export(database: Database, caller: Caller, file: IO[bytes], is_gone: IsGone) -> None:
     """Writes one snapshot of the caller's campaign."""
 
     def snapshot(connection: Connection) -> None:
@@ -52,7 +53,7 @@ async def export(database: Database, caller: Caller, file: IO[bytes]) -> None:
         tx.state.require_gm("export the campaign")
         file.writelines(export_format.lines(tx.state.campaign, _rows(tx)))
 
-    await database.read_at_length(snapshot)
+    await database.read_at_length(snapshot, caller.campaign_id, is_gone)
 
 
 def _lines(file: IO[bytes]) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """A character as the viewer may see it. A field is shown only if it is named here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import cast
 
 from tensided.campaign import paging
@@ -39,14 +39,14 @@ def _show(state: CampaignState, character: CharacterRecord) -> Character:
     return shown
 
 
-def show_characters(state: CampaignState, found: Sequence[CharacterRecord]) -> list[Character]:
+def show_characters(state: CampaignState, found: Sequence[CharacterRecord]) -> Iterator[Character]:
     controlled = [each.id for each in found if state.wants_can and access.controls(state, each)]
     state.game.choices.load_for_fields(state, controlled)
-    return [_show(state, each) for each in found]
+    return (_show(state, each) for each in found)
 
 
 def show_character(state: CampaignState, character: CharacterRecord) -> Character:
-    return show_characters(state, [character])[0]
+    return next(show_characters(state, [character]))
 
 
 def search(state: CampaignState, query: CharacterQuery) -> CharacterList:

@@ -1,8 +1,9 @@
 """Reading the log, with each event as the viewer may see it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from tensided.campaign import paging
 from tensided.campaign.kinds import event_kinds
 from tensided.campaign.log.records import EventRecord
 from tensided.campaign.rolls import offers, views
@@ -17,7 +18,7 @@ _LEAST_BATCH = 50
 
 
 class EventPage(NamedTuple):
-    items: list[Event]
+    items: paging.Items[Event]
     # How far it looked, and whether the log goes on past that.
     last_seq: int
     more: bool
@@ -34,33 +35,57 @@ def _concerns(event: Event, character_id: str) -> bool:
 
 def show_events(state: CampaignState, records: Sequence[EventRecord]) -> Iterator[Event]:
     """Those that the viewer may see. A roll is worked out once, however many events it has."""
-    state.load_all(reference for record in records for reference in record.references())
-    offers.load_for(state, [state.rolls[record.roll_id] for record in records if record.roll_id])
     kinds = event_kinds(state.game)
     rolls: dict[str, Roll] = {}
-    for record in records:
-        if event := kinds[record.kind].show(state, record):
-            if record.roll_id:
-                if record.roll_id not in rolls:
-                    rolls[record.roll_id] = views.show_loaded(state, state.rolls[record.roll_id])
-                event["roll"] = rolls[record.roll_id]
-            yield event
+    for run in paging.in_runs(records, EventRecord.references):
+        state.load_all(reference for record in run for reference in record.references())
+        offers.load_for(state, [state.rolls[record.roll_id] for record in run if record.roll_id])
+        for record in run:
+            state.checkpoint()
+            if event := kinds[record.kind].show(state, record):
+                if roll_id := record.roll_id:
+                    if roll_id not in rolls:
+                        rolls[roll_id] = views.show_loaded(state, state.rolls[roll_id])
+                    event["roll"] = rolls[roll_id]
+                yield event
+
+
+def page_of(
+    state: CampaignState,
+    batches: Iterable[Sequence[EventRecord]],
+    until: int,
+    limit: int,
+    character_id: str | None,
+) -> EventPage:
+    """A page from the events up to `until`. It ends at `limit`, or sooner once it is large."""
+    items: paging.Items[Event] = paging.Items()
+    for event in (each for records in batches for each in show_events(state, records)):
+        if character_id is None or _concerns(event, character_id):
+            items.add(event)
+            if len(items) == limit or items.is_full:
+                until = event["seq"]
+                break
+    return EventPage(items, until, until < state.campaign.last_seq)
+
+
+def start_of(state: CampaignState, after: int | None) -> int:
+    """With no `after`, reading starts from now."""
+    head = state.campaign.last_seq
+    return head if after is None else min(after, head)
 
 
 def read(
     state: CampaignState, after: int | None, limit: int, character_id: str | None
 ) -> EventPage:
-    """The events past `after` that the viewer may see. With no `after`, it starts from now."""
-    head = state.campaign.last_seq
-    looked = head if after is None else min(after, head)
-    until, most = min(looked + WINDOW, head), max(limit, _LEAST_BATCH)
-    items: list[Event] = []
-    while looked < until:
-        records = state.storage.events(looked, until, most, character_id)
-        for event in show_events(state, records):
-            if character_id is None or _concerns(event, character_id):
-                items.append(event)
-                if len(items) == limit:
-                    return EventPage(items, event["seq"], event["seq"] < head)
-        looked = records[-1].seq if len(records) == most else until
-    return EventPage(items, looked, looked < head)
+    """The events past `after` that the viewer may see."""
+    start = start_of(state, after)
+    until, most = min(start + WINDOW, state.campaign.last_seq), max(limit, _LEAST_BATCH)
+
+    def batches() -> Iterator[list[EventRecord]]:
+        looked = start
+        while looked < until:
+            records = state.storage.events(looked, until, most, character_id)
+            yield records
+            looked = records[-1].seq if len(records) == most else until
+
+    return page_of(state, batches(), until, limit, character_id)

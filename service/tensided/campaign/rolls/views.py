@@ -1,6 +1,6 @@
 """A stored roll as the viewer may see it. Routes, events and `text` all use this."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from tensided.campaign import paging
@@ -48,9 +48,9 @@ def show_roll(state: CampaignState, roll: RollRecord) -> Roll:
     return show_loaded(state, roll, with_chances=True)
 
 
-def show_rolls(state: CampaignState, rolls: Sequence[RollRecord]) -> list[Roll]:
+def show_rolls(state: CampaignState, rolls: Sequence[RollRecord]) -> Iterator[Roll]:
     offers.load_for(state, rolls)
-    return [show_loaded(state, roll) for roll in rolls if access.sees_roll(state, roll)]
+    return (show_loaded(state, roll) for roll in rolls if access.sees_roll(state, roll))
 
 
 def search(state: CampaignState, query: RollQuery) -> RollList:

@@ -1,0 +1,133 @@
+"""Reads the log for all of a campaign's waiting listeners in one transaction.
+
+The events and their records are loaded once. Members who would see them alike share one page.
+"""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from tensided.campaign import paging
+from tensided.campaign.log import reading
+from tensided.campaign.log.audiences import members_named
+from tensided.campaign.log.reading import EventPage
+from tensided.core.refusals import Refusal
+from tensided.store.database import Database
+from tensided.store.transaction import Caller, OpenCampaign
+
+# After this many events have been shown or passed over, the other listeners wait for the next turn.
+_EVENTS_EACH_TURN = 500
+# Other requests get the event loop after each so many listeners.
+_WOKEN_AT_ONCE = 8
+
+
+class Wanted(NamedTuple):
+    after: int | None
+    limit: int
+    character_id: str | None
+
+
+class Batch(NamedTuple):
+    page: EventPage
+    revision: int
+
+
+# One listener's read.
+_Read = tuple[Caller, Wanted]
+
+
+def _pages(
+    campaign: OpenCampaign, wanted: Wanted, viewers: Sequence[str]
+) -> Iterator[tuple[list[str], EventPage]]:
+    """Each page that some of these viewers would read, with those viewers."""
+    first = campaign.state_for(viewers[0])
+    if len(viewers) == 1:
+        yield [viewers[0]], reading.read(first, *wanted)
+        return
+    start = reading.start_of(first, wanted.after)
+    until = min(start + wanted.limit, first.campaign.last_seq)
+    records = campaign.all_events(start, until)
+    references = [each for record in records for each in record.references()]
+    first.load_all(references)
+    named = members_named(first, references)
+    named.update(each for record in records for each in record.detail.get("audience", ()))
+    alike = defaultdict(list)
+    for viewer in viewers:
+        alike[viewer in named and viewer, first.role_of(viewer)].append(viewer)
+    for group in alike.values():
+        state = campaign.state_for(group[0])
+        yield group, reading.page_of(state, [records], until, wanted.limit, wanted.character_id)
+
+
+def read_together(reads: Sequence[_Read], connection: Connection) -> dict[_Read, Batch | Refusal]:
+    """Answers as many of one campaign's reads as fit in a turn, and at least one."""
+    campaign = OpenCampaign.load(connection, reads[0][0].campaign_id, lock=False)
+    answers: dict[_Read, Batch | Refusal] = {}
+    callers: defaultdict[Wanted, dict[str, list[Caller]]] = defaultdict(dict)
+    for caller, wanted in reads:
+        try:
+            viewer = campaign.viewer_of(caller, write=False)
+        except Refusal as refusal:
+            answers[caller, wanted] = refusal
+        else:
+            callers[wanted].setdefault(viewer, []).append(caller)
+    size = events = 0
+    for wanted, by_viewer in callers.items():
+        for viewers, page in _pages(campaign, wanted, list(by_viewer)):
+            batch = Batch(page, campaign.revision)
+            answers |= {(each, wanted): batch for viewer in viewers for each in by_viewer[viewer]}
+            size += page.items.size
+            events += 0 if wanted.after is None else max(page.last_seq - wanted.after, 0)
+            if size > paging.PAGE_BYTES or events > _EVENTS_EACH_TURN:
+                return answers
+    return answers
+
+
+_Waiting = dict[asyncio.Future[Batch], _Read]
+
+
+class SharedReads:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        # For each campaign that has any: its waiting reads, oldest first, and the task for them.
+        self._campaigns: dict[str, tuple[_Waiting, asyncio.Task[None]]] = {}
+
+    async def read(self, caller: Caller, wanted: Wanted) -> Batch:
+        campaign_id = caller.campaign_id
+        if campaign_id not in self._campaigns:
+            self._campaigns[campaign_id] = {}, asyncio.create_task(self._serve(campaign_id))
+        waiting, _ = self._campaigns[campaign_id]
+        future: asyncio.Future[Batch] = asyncio.get_running_loop().create_future()
+        waiting[future] = caller, wanted
+        return await future
+
+    async def _serve(self, campaign_id: str) -> None:
+        waiting, _ = self._campaigns[campaign_id]
+        try:
+            while waiting:
+                # A read that arrives meanwhile waits for the next turn, and so a newer snapshot.
+                await self._take_turn(campaign_id, waiting.copy())
+                for future in [each for each in waiting if each.done()]:
+                    del waiting[future]
+        finally:
+            del self._campaigns[campaign_id]
+
+    async def _take_turn(self, campaign_id: str, turn: _Waiting) -> None:
+        reads = list(turn.values())
+        answers: Mapping[_Read, Batch | Exception]
+        try:
+            answers = await self._database.read(partial(read_together, reads), campaign_id)
+        except Exception as error:
+            answers = dict.fromkeys(reads, error)
+        for count, (future, read) in enumerate(turn.items(), 1):
+            if count % _WOKEN_AT_ONCE == 0:
+                await asyncio.sleep(0)
+            if (answer := answers.get(read)) and not future.done():
+                if isinstance(answer, Exception):
+                    future.set_exception(answer)
+                else:
+                    future.set_result(answer)

@@ -14,6 +14,7 @@ from itertools import cycle
 from typing import Any
 
 from bench.campaigns import NUMBER, from_sheet, players_of, repeated, with_full_sheet
+from bench.fights import largest_roll
 from bench.listeners import Table
 from bench.load import Request, median_ms
 from bench.rig import DATABASES, Rig
@@ -134,6 +135,25 @@ def _keyed(server: Any) -> Iterator[Callable[[], object]]:
     party = with_full_sheet(server.url)
     path, body = f"/characters/{party.hero['id']}/adjustments", {"counter": "stun", "delta": 1}
     yield lambda: party.gm.sending({"Idempotency-Key": uuid.uuid4().hex}).post(path, body)
+
+
+@load("the largest roll being made, and its events read")
+def _largest(server: Any) -> Iterator[Callable[[], object]]:
+    party = with_full_sheet(server.url)
+    body = largest_roll(party)
+
+    def roll_and_read() -> None:
+        party.gm.send("POST", "/rolls", body).raise_for_status()
+        _fetch(party.gm, "/events", after=0, limit=200)
+
+    yield roll_and_read
+
+
+@load("the largest roll's odds")
+def _odds(server: Any) -> Iterator[Callable[[], object]]:
+    party = with_full_sheet(server.url)
+    body = largest_roll(party)
+    yield lambda: party.gm.send("POST", "/rolls/preview", body).raise_for_status()
 
 
 def _quiet_delays(server: Any, quiet: Any, seconds: float, work: Callable[[], object]) -> Any:

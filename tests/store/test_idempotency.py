@@ -77,3 +77,17 @@ def test_routes_that_answer_with_a_token_ignore_the_key(totals):
 def test_a_key_has_1_to_255_characters(hits):
     for key in ("", "k" * 256):
         hits.gm.sending({"Idempotency-Key": key}).refused("invalid", "PATCH", "/campaign", {})
+
+
+def test_a_large_answer_is_kept_small_and_given_again_whole(server, totals):
+    sheet = {"powers": [{"name": f"Power {n}", "dice": 1} for n in range(99)]}
+    path = f"/characters/{totals.npc(sheet=sheet)['id']}/adjustments"
+    keyed, body = totals.gm.sending({"Idempotency-Key": "k"}), {"counter": "stun", "delta": 1}
+    first = keyed.send("POST", path, body).content
+    assert keyed.send("POST", path, body).content == first
+    own = f"campaign_id = '{totals.gm.get('/campaign')['id']}'"
+    [(kept, plain)] = sql(
+        server.database_url, f"SELECT length(body), answer FROM answers WHERE {own}"
+    )
+    assert plain is None
+    assert kept < len(first) / 5

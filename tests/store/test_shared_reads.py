@@ -11,6 +11,7 @@ from tensided.store.shared_reads import Wanted
 from tests.support.in_process import as_store_caller
 from tests.support.sample_campaigns import play_sample_campaign
 from tests.support.shortcuts import side
+from tests.support.streams import Stream
 
 
 async def read_to_the_end(store, caller, wanted):
@@ -78,3 +79,12 @@ def test_one_listeners_refusal_is_theirs_alone(totals, app):
     unknown, forbidden, batch = asyncio.run(listen())
     assert (type(unknown), type(forbidden)) == (Unauthenticated, Forbidden)
     assert batch.page.items == totals.ana.events()
+
+
+def test_can_false_leaves_can_out_for_those_listeners_only(totals):
+    after = totals.gm.get("/me")["last_seq"]
+    with Stream(totals.gm, can="false") as without, Stream(totals.gm) as whole:
+        totals.ana.post("/rolls", {"actor": side(totals.hero, ability="aim")})
+        bare, full = next(without), next(whole)
+    assert full["roll"].pop("can")
+    assert [bare] == [full] == totals.gm.events(after, can="false")

@@ -76,7 +76,7 @@ class _Stream(Response):
 @router.get("/events")
 async def list_events(call: MemberCall, query: Annotated[EventQuery, Query()]) -> EventList:
     """Read the log, oldest first, or wait for its next event."""
-    wanted = Wanted(query.after, query.limit, query.character_id)
+    wanted = Wanted(query.after, query.limit, query.character_id, query.can)
     page = await feed.poll(call.services.store, call.caller, wanted, query.wait)
     found: EventList = {"items": page.items, "last_seq": page.last_seq}
     if page.more:
@@ -96,4 +96,4 @@ async def stream_events(call: MemberCall, query: Annotated[StreamQuery, Query()]
             after = _SEQ.read(last)
         except Invalid:
             raise Invalid("`Last-Event-ID` must be the `id` of an event.") from None
-    return _Stream(call, Wanted(after, _STREAM_BATCH, query.character_id))
+    return _Stream(call, Wanted(after, _STREAM_BATCH, query.character_id, query.can))

@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import AsyncGenerator
 
-from tensided.campaign.log import reading
 from tensided.campaign.log.reading import EventPage
 from tensided.campaign.paging import Items
 from tensided.core.refusals import Refusal, Unavailable
@@ -22,9 +21,7 @@ async def poll(store: Store, caller: Caller, wanted: Wanted, seconds: float) -> 
     deadline = time.monotonic() + seconds
     with store.notifier.listening(caller.campaign_id) as listener:
         # Alone at first, since a shared read looks no further than `limit` events, seen or not.
-        page, revision = await store.read(
-            caller, lambda tx: (reading.read(tx.state, *wanted), tx.revision)
-        )
+        page, revision = await store.read(caller, lambda tx: (wanted.read(tx.state), tx.revision))
         while (
             not (page.items or store.notifier.closed) and (left := deadline - time.monotonic()) > 0
         ):

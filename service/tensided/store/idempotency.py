@@ -1,9 +1,11 @@
 """First answers kept for `Idempotency-Key`. The campaign's lock settles two that race."""
 
 import time
+import zlib
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar, cast
 
+from pydantic_core import from_json, to_json
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from tensided.core.refusals import IdempotencyKeyReused
@@ -46,10 +48,13 @@ def once(tx: Transaction, attempt: Attempt | None, work: Callable[[Transaction],
             raise IdempotencyKeyReused(
                 "This Idempotency-Key was used for a different request: send a new key."
             )
-        return Outcome(cast(T, first.answer))
+        kept = first.answer if first.body is None else from_json(zlib.decompress(first.body))
+        return Outcome(cast(T, kept))
     answer = work(tx)
     row = {"id": answer_id, "campaign_id": tx.state.campaign.id, "request_hash": request_hash}
-    return Outcome(answer, {**row, "answer": answer, "given_at": now}, replaces=first is not None)
+    # Most of a large answer is `can`, which repeats itself.
+    body = zlib.compress(to_json(answer))
+    return Outcome(answer, {**row, "body": body, "given_at": now}, replaces=first is not None)
 
 
 def keep(connection: Connection, outcome: Outcome[T]) -> None:

@@ -15,6 +15,7 @@ from tensided.campaign import paging
 from tensided.campaign.log import reading
 from tensided.campaign.log.audiences import members_named
 from tensided.campaign.log.reading import EventPage
+from tensided.campaign.state import CampaignState
 from tensided.core.refusals import Refusal
 from tensided.store.database import Database
 from tensided.store.transaction import Caller, OpenCampaign
@@ -29,6 +30,11 @@ class Wanted(NamedTuple):
     after: int | None
     limit: int
     character_id: str | None
+    can: bool = True
+
+    def read(self, state: CampaignState) -> EventPage:
+        state.wants_can = self.can
+        return reading.read(state, self.after, self.limit, self.character_id)
 
 
 class Batch(NamedTuple):
@@ -46,7 +52,7 @@ def _pages(
     """Each page that some of these viewers would read, with those viewers."""
     first = campaign.state_for(viewers[0])
     if len(viewers) == 1:
-        yield [viewers[0]], reading.read(first, *wanted)
+        yield [viewers[0]], wanted.read(first)
         return
     start = reading.start_of(first, wanted.after)
     until = min(start + wanted.limit, first.campaign.last_seq)
@@ -55,11 +61,16 @@ def _pages(
     first.load_all(references)
     named = members_named(first, references)
     named.update(each for record in records for each in record.detail.get("audience", ()))
+    # `can` may offer a player's own characters a part in a roll that has not been settled.
+    rolls = [first.rolls[record.roll_id] for record in records if record.roll_id]
+    if wanted.can and any(roll.status in ("waiting", "open") for roll in rolls):
+        named |= campaign.owners()
     alike = defaultdict(list)
     for viewer in viewers:
         alike[viewer in named and viewer, first.role_of(viewer)].append(viewer)
     for group in alike.values():
         state = campaign.state_for(group[0])
+        state.wants_can = wanted.can
         yield group, reading.page_of(state, [records], until, wanted.limit, wanted.character_id)
 
 

@@ -31,7 +31,7 @@ from tensided.games.registry import GAMES
 from tensided.store import jobs, tables
 from tensided.store.rows import in_campaign, record_of, row_of, select_records, side_rows
 from tensided.store.storage import SqlStorage
-from tensided.store.tables import campaigns, members, roll_sides
+from tensided.store.tables import campaigns, characters, members, roll_sides
 from tensided.wire.base import timestamp
 
 CHANNEL = "tensided"
@@ -45,6 +45,14 @@ _CAMPAIGN = (
 _LOCK_CAMPAIGN = _CAMPAIGN.with_for_update(key_share=True)
 _REVISION = select(campaigns.c.revision).where(campaigns.c.id == bindparam("campaign"))
 _MEMBERS = in_campaign("member").add_columns(members.c.token_hash).order_by(members.c.position)
+_OWNERS = select(members.c.id).where(
+    members.c.campaign_id == bindparam("campaign"),
+    select(characters.c.id)
+    .where(characters.c.owner_id == members.c.id)
+    .limit(1)
+    .scalar_subquery()
+    .is_not(None),
+)
 _BUMP = (
     update(campaigns)
     .where(campaigns.c.id == bindparam("row"))
@@ -150,6 +158,10 @@ class OpenCampaign:
             checkpoint=jobs.checkpoint,
             loaded=self.loaded,
         )
+
+    def owners(self) -> set[str]:
+        """The members who own a character."""
+        return set(self.connection.scalars(_OWNERS, {"campaign": self.record.id}))
 
     def all_events(self, after: int, until: int) -> list[EventRecord]:
         """Whoever may see them."""

@@ -48,11 +48,15 @@ class StreamQuery(Body):
     after: Seq | None = None
     """Start after this event; by default, from now. `Last-Event-ID` wins over it."""
     character_id: Id | None = None
+    can: bool = True
+    """`false` leaves `can` out of each roll."""
 
 
 class EventQuery(Body):
     after: Seq = 0
     limit: Limit = 50
     character_id: Id | None = None
+    can: bool = True
+    """`false` leaves `can` out of each roll."""
     wait: Annotated[int, Field(ge=0, le=30), WHOLE] = 0
     """Seconds to wait for an event when there is none yet."""

@@ -39,7 +39,8 @@ def show_events(state: CampaignState, records: Sequence[EventRecord]) -> Iterato
     rolls: dict[str, Roll] = {}
     for run in paging.in_runs(records, EventRecord.references):
         state.load_all(reference for record in run for reference in record.references())
-        offers.load_for(state, [state.rolls[record.roll_id] for record in run if record.roll_id])
+        if state.wants_can:
+            offers.load_for(state, [state.rolls[each.roll_id] for each in run if each.roll_id])
         for record in run:
             state.checkpoint()
             if event := kinds[record.kind].show(state, record):

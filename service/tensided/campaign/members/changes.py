@@ -51,7 +51,7 @@ def edit(state: CampaignState, member_id: str, body: MemberEdit) -> Member:
         _check_another_gm(state, member)
     before, values = dict(vars(member)), cleared(body.given(), "external_id")
     steps_down = member.role == "gm" and body.role == "player"
-    with announcing_hidden(state, state.may_be_hidden(None) if steps_down else []):
+    with announcing_hidden(state, state.may_be_hidden(None) if steps_down else [], [member.id]):
         if changed := assign(member, values):
             state.mark_changed(member)
             summary = summarise(describe_changes(before, vars(member)))

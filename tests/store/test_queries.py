@@ -9,6 +9,7 @@ FEW = 12
 LISTS = [
     path
     for path, operations in document()["paths"].items()
+    if "{id}" not in path
     if "limit" in [each.get("name") for each in operations.get("get", {}).get("parameters", ())]
 ]
 
@@ -55,3 +56,26 @@ def test_removing_an_owner_costs_the_same_statements_however_many_they_own(total
         assert app.send(totals.gm, "DELETE", f"/members/{member.id}").status_code == 204
         costs.append(len(app.statements))
     assert costs[0] == costs[1]
+
+
+def test_sync_copies_history_and_face_counts_cost_the_same_statements_for_more(totals, app):
+    def cost(caller, method, path, body=None):
+        assert app.send(caller, method, path, body).is_success
+        return len(app.statements)
+
+    def costs(count):
+        items = [{"external_id": f"{count}/{n}", "name": "Pat"} for n in range(count)]
+        edits = [each | {"notes": "Changed"} for each in items]
+        for _ in range(count):
+            actor = side(totals.hero, ability="aim", hero_points=1)
+            roll = totals.gm.post("/rolls", {"actor": actor, "secret": True})
+            totals.gm.post(at(roll, "void"))
+        return [
+            cost(totals.gm, "POST", "/characters/sync", {"items": items}),
+            cost(totals.gm, "POST", "/characters/sync", {"items": edits}),
+            cost(totals.gm, "POST", at(totals.hero, "copies"), {"count": count}),
+            cost(totals.ben, "GET", at(totals.hero, "history")),
+            cost(totals.ben, "GET", "/dice"),
+        ]
+
+    assert costs(2) == costs(12)

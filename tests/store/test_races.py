@@ -112,3 +112,15 @@ def test_of_two_gms_who_step_down_at_once_one_stays(totals, race):
     gms = [totals.gm, totals.gm.invite("Gil", role="gm")]
     race([(gm, "PATCH", f"/members/{gm.id}", {"role": "player"}) for gm in gms])
     assert [member["role"] for member in totals.ana.all("/members")].count("gm") == 1
+
+
+def test_sixteen_calls_to_ensure_make_one_member(totals, race):
+    request = (totals.gm, "POST", "/members/ensure", {"external_id": "42", "name": "Cleo"})
+    answers = race([request] * CLIENTS)
+    assert answers == totals.gm.all("/members", external_id="42") * CLIENTS
+
+
+def test_sixteen_syncs_make_each_character_once(totals, race):
+    items = [{"external_id": name, "name": name, "kind": "npc"} for name in "AB"]
+    answers = race([(totals.gm, "POST", "/characters/sync", {"items": items})] * CLIENTS)
+    assert answers == [{"items": totals.gm.all("/characters", kind="npc")}] * CLIENTS

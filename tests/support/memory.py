@@ -13,6 +13,7 @@ from types import SimpleNamespace
 
 import httpx
 from pydantic_core import to_json
+from starlette.responses import Response
 
 from tensided.api.problems import PROBLEM_JSON, problem
 from tensided.app import ROUTES
@@ -119,6 +120,9 @@ class MemoryStorage:
                 )
         return self._page(found, search.newest_first, search.cursor, search.limit)
 
+    def columns(self, kind, fields, where):
+        return [tuple(self._value(r, name) for name in fields) for r in self._where(kind, where)]
+
     def count(self, kind, where):
         return len(self._where(kind, where))
 
@@ -137,6 +141,11 @@ class MemoryStorage:
 
     def find_actions(self, search):
         return [RollAction(each.id, each.position, each.action) for each in self.find_rolls(search)]
+
+    def counter_events(self, character_id, before, limit):
+        older = reversed(self.saved.log[: max(before - 1, 0)])
+        found = [e for e in older if (e.kind, e.character_id) == ("counter.changed", character_id)]
+        return _copy(found[:limit])
 
     def events(self, after, until, limit, character_id):
         return _copy(self.saved.log[after:until][:limit])
@@ -232,6 +241,8 @@ class MemoryTransport(httpx.BaseTransport):
             function = route.function
             arguments |= {"call": call} if "call" in route.hints else {}
         answer = _finish(function(**arguments))
+        if isinstance(answer, Response):
+            return httpx.Response(answer.status_code, content=answer.body)
         headers = {"location": f"{route.location}/{answer['id']}"} if route.location else {}
         content = b"" if answer is None else to_json(answer)
         return httpx.Response(route.status_code or 200, content=content, headers=headers)

@@ -4,6 +4,8 @@ from contextlib import suppress
 from typing import Annotated
 
 from fastapi import Query
+from pydantic_core import to_json
+from starlette.responses import Response
 
 from tensided.api.callers import MemberCall, SignupCall, TokenCall
 from tensided.api.routing import group, refuses
@@ -17,6 +19,7 @@ from tensided.wire.campaigns import (
     CampaignEdit,
     CampaignToken,
     Confirmation,
+    EnsuredMember,
     Me,
     Member,
     MemberEdit,
@@ -69,6 +72,17 @@ async def delete_campaign(call: MemberCall, query: Annotated[Confirmation, Query
 async def add_member(call: TokenCall, body: NewMember) -> MemberToken:
     """Add a member, and get their token (GM)."""
     return await call.transact(lambda tx: campaigns.add_member(tx, body))
+
+
+@router.post("/members/ensure", response_model=Member, responses={201: {"model": Member}})
+@refuses(LimitReached)
+async def ensure_member(call: MemberCall, body: EnsuredMember) -> Response:
+    """Get the member with an external id, or add them as a player (GM).
+
+    Calls that race get the same member. A new one has no token until they are given one.
+    """
+    member, is_new = await call.write(members.ensure, body)
+    return Response(to_json(member), 201 if is_new else 200, media_type="application/json")
 
 
 @router.get("/members")

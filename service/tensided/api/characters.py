@@ -1,4 +1,4 @@
-"""The routes for characters, and for the Advantages and Drama Tokens that attach to them."""
+"""The routes for characters, and for what attaches to them: Advantages, Drama Tokens and luck."""
 
 from typing import Annotated
 
@@ -7,8 +7,9 @@ from fastapi import Query
 from tensided.api.callers import MemberCall
 from tensided.api.routing import group, refuses
 from tensided.api.showing import shown
-from tensided.campaign.characters import access, changes, counters, views
-from tensided.campaign.characters.views import show_character
+from tensided.campaign.characters import access, changes, copies, counters, history, sync, views
+from tensided.campaign.characters.views import show_character, show_list
+from tensided.campaign.rolls import face_counts
 from tensided.core.refusals import LimitReached, NotEnough, StaleVersion, WrongState
 from tensided.games.totals import advantages, drama_tokens
 from tensided.wire.advantages import (
@@ -26,8 +27,11 @@ from tensided.wire.characters import (
     CharacterEdit,
     CharacterList,
     CharacterQuery,
+    CopyRequest,
     NewCharacter,
+    SyncRequest,
 )
+from tensided.wire.history import FaceCounts, FaceQuery, History, HistoryQuery
 from tensided.wire.paging import PageQuery
 
 router = group("characters")
@@ -38,6 +42,16 @@ router = group("characters")
 async def create_character(call: MemberCall, body: NewCharacter) -> Character:
     """Create a character. A player's is their own hero."""
     return await call.write(shown(changes.create, show_character), body)
+
+
+@router.post("/characters/sync")
+@refuses(StaleVersion, LimitReached)
+async def sync_characters(call: MemberCall, body: SyncRequest) -> CharacterList:
+    """Create or edit characters by their external ids, all or none (GM).
+
+    A character that this does not change gets no new version and no event.
+    """
+    return await call.write(shown(sync.sync, show_list), body)
 
 
 @router.get("/characters")
@@ -78,6 +92,34 @@ async def adjust_counter(call: MemberCall, id: str, body: Adjustment) -> Charact
     Only a GM raises Hero Points or Progression Tokens.
     """
     return await call.write(shown(counters.adjust, show_character), id, body)
+
+
+@router.post("/characters/{id}/copies", status_code=201)
+@refuses(StaleVersion, LimitReached)
+async def copy_character(call: MemberCall, id: str, body: CopyRequest) -> CharacterList:
+    """Make numbered copies of a character (GM).
+
+    A copy has no owner, external id, Stun or Wounds.
+    """
+    return await call.write(shown(copies.copy, show_list), id, body)
+
+
+@router.get("/characters/{id}/history")
+async def get_history(
+    call: MemberCall, id: str, query: Annotated[HistoryQuery, Query()]
+) -> History:
+    """List the changes to a character's counters, newest first."""
+    return await call.read(history.read, id, query)
+
+
+@router.get("/dice")
+async def count_faces(call: MemberCall, query: Annotated[FaceQuery, Query()]) -> FaceCounts:
+    """Count the faces thrown in the newest 500 rolls.
+
+    It counts the throws that the caller sees, with their re-rolled faces, unless `dice_from` is
+    `entered`.
+    """
+    return await call.read(face_counts.count, query)
 
 
 @router.post("/advantages", status_code=201)

@@ -65,6 +65,7 @@ EXAMPLES: dict[str, dict[str, Any]] = {
     "create_campaign": {game: {"name": "Harbour City", "game": game} for game in _POOLS},
     "edit_campaign": _either({"settings": {"players_enter_faces": True}}),
     "add_member": _either({"name": "Ana"}),
+    "ensure_member": _either({"external_id": "chat:80351110", "name": "Cleo"}),
     "edit_member": _either({"name": "Ana B."}),
     "create_character": {
         "hits": {
@@ -93,6 +94,14 @@ EXAMPLES: dict[str, dict[str, Any]] = {
     "edit_character": {
         "hits": {"sheet": {"approaches": {"fade": 2}}},
         "totals": {"sheet": {"defense": "dodge"}},
+    },
+    "copy_character": _either({"count": 3}),
+    "sync_characters": {
+        game: {"items": [{"external_id": "token-7", "name": "Thug", "kind": "npc", "sheet": sheet}]}
+        for game, sheet in (
+            ("hits", {"attributes": {"body": 3}}),
+            ("totals", {"abilities": {"dodge": 3}, "defense": "dodge"}),
+        )
     },
     "adjust_counter": {
         "hits": {"counter": "heat", "delta": 1, "reason": "seen on camera"},

@@ -144,9 +144,11 @@ def _links(route: Route, routes: Sequence[Route]) -> Json:
 
 
 def _complete(operation: Json, route: Route, routes: Sequence[Route]) -> None:
-    status, success = next(iter(operation["responses"].items()))
-    operation["responses"] = {status: success, **_problems(route)}
-    success["description"] = {"201": "Created.", "204": "Done."}.get(status, "The answer.")
+    successes = {status: each for status, each in operation["responses"].items() if status < "300"}
+    operation["responses"] = successes | _problems(route)
+    for status, each in successes.items():
+        each["description"] = {"201": "Created.", "204": "Done."}.get(status, "The answer.")
+    success = next(iter(successes.values()))
     if route.operation_id in _LINKS:
         success["links"] = _links(route, routes)
     if route.location:

@@ -72,6 +72,7 @@ def _shown(state: CampaignState, records: Sequence[R], show: ShowAll[R]) -> Iter
 
 def page(state: CampaignState, query: PageQuery, found: Sequence[R], show: ShowAll[R]) -> Any:
     """A list's answer, from records that were fetched one past its limit."""
+    state.wants_can = query.can
     records = found[: query.limit]
     items: Items[Any] = Items()
     last = records[-1] if records else None

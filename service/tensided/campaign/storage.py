@@ -9,7 +9,7 @@ from tensided.campaign.log.records import EventRecord
 class AnyOf(NamedTuple):
     """Matches any of these values, which may include None."""
 
-    values: Collection[str | None]
+    values: Collection[object]
 
 
 class Above(NamedTuple):
@@ -66,12 +66,20 @@ class Storage(Protocol):
 
     def find(self, kind: str, search: Search) -> list[Any]: ...
 
+    def columns(
+        self, kind: str, fields: tuple[str, ...], where: Mapping[str, object]
+    ) -> list[tuple[Any, ...]]:
+        """Just these fields of the records that match, in any order."""
+
     def count(self, kind: str, where: Mapping[str, object]) -> int: ...
 
     def find_rolls(self, search: RollSearch) -> list[Any]: ...
 
     def find_actions(self, search: RollSearch) -> list[RollAction]:
         """The same rolls as `find_rolls`, at a small part of the cost."""
+
+    def counter_events(self, character_id: str, before: int, limit: int) -> list[EventRecord]:
+        """Those that moved this character's counters, newest first."""
 
     def events(
         self, after: int, until: int, limit: int, character_id: str | None

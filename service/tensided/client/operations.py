@@ -15,15 +15,14 @@ from tensided.wire.campaigns import Campaign, CampaignToken, Me, Member, MemberL
 from tensided.wire.characters import Character, CharacterList
 from tensided.wire.events import Event, EventList
 from tensided.wire.guides import GameList
+from tensided.wire.history import FaceCounts, History
 from tensided.wire.odds import Odds
 from tensided.wire.roll_requests import RollList
 from tensided.wire.rolls import Roll
 
 Scene = dict[str, Any]
 SceneList = dict[str, Any]
-History = dict[str, Any]
 Completions = dict[str, Any]
-FaceCounts = dict[str, Any]
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer", covariant=True)

@@ -1,4 +1,4 @@
-"""The query that reads the log."""
+"""The queries that read the log."""
 
 from functools import cache
 from typing import Any
@@ -6,8 +6,20 @@ from typing import Any
 from sqlalchemy import BigInteger, Select, bindparam, or_, select, true
 
 from tensided.store.roll_queries import HAS_CHARACTER, SEEN_BY_PLAYER
-from tensided.store.rows import in_campaign
+from tensided.store.rows import in_campaign, select_records
 from tensided.store.tables import events, rolls
+
+# It leaves out the campaign, which the character implies, so that only one index fits.
+COUNTER_EVENTS = (
+    select_records("event")
+    .where(
+        events.c.character_id == bindparam("character_id"),
+        events.c.seq < bindparam("before"),
+        events.c.kind == "counter.changed",
+    )
+    .order_by(events.c.seq.desc())
+    .limit(bindparam("most", type_=BigInteger))
+)
 
 
 @cache

@@ -83,6 +83,20 @@ def _counting(kind: str, shape: _Shape) -> Select[Any]:
     return select(func.count()).where(own, *_conditions(kind, shape))
 
 
+@cache
+def _selecting(kind: str, fields: tuple[str, ...], shape: _Shape) -> Select[Any]:
+    columns = tables.of_kind(kind).c
+    own = columns.campaign_id == bindparam("campaign")
+    return select(*(columns[name] for name in fields)).where(own, *_conditions(kind, shape))
+
+
+def selecting(
+    kind: str, fields: tuple[str, ...], where: Mapping[str, object]
+) -> tuple[Select[Any], dict[str, object]]:
+    shape, values = _split(where)
+    return _selecting(kind, fields, shape), values
+
+
 def finding(kind: str, search: Search) -> tuple[Select[Any], dict[str, object]]:
     shape, values = _split(search.where)
     start = LAST_SEQ if search.newest_first else 0

@@ -43,6 +43,11 @@ class SqlStorage:
     def find(self, kind: str, search: Search) -> list[Any]:
         return self._records(kind, *searches.finding(kind, search))
 
+    def columns(
+        self, kind: str, fields: tuple[str, ...], where: Mapping[str, object]
+    ) -> list[tuple[Any, ...]]:
+        return [tuple(row) for row in self.execute(*searches.selecting(kind, fields, where))]
+
     def count(self, kind: str, where: Mapping[str, object]) -> int:
         return self.execute(*searches.counting(kind, where)).scalar() or 0
 
@@ -52,6 +57,10 @@ class SqlStorage:
     def find_actions(self, search: RollSearch) -> list[RollAction]:
         rows = self.execute(*roll_queries.finding(search, self.viewer_is_gm, actions_only=True))
         return [RollAction._make(row) for row in rows]
+
+    def counter_events(self, character_id: str, before: int, limit: int) -> list[EventRecord]:
+        values = {"character_id": character_id, "before": before, "most": limit}
+        return self._records("event", event_queries.COUNTER_EVENTS, values)
 
     def events(
         self, after: int, until: int, limit: int, character_id: str | None

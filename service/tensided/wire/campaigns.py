@@ -2,7 +2,7 @@
 
 from typing import Annotated, NotRequired
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from tensided.core import limits
 from tensided.wire.base import WHOLE, Body, Game, Name, Opaque, Shape, Time, choices, word
@@ -12,6 +12,16 @@ from tensided.wire.pools import Ties
 
 ROLES = ("gm", "player")
 
+
+def _not_empty(text: str) -> str:
+    if not text:
+        raise ValueError("must not be empty")
+    return text
+
+
+ExternalId = Annotated[
+    Opaque, AfterValidator(_not_empty), Field(json_schema_extra={"minLength": 1})
+]
 Role = Annotated[str, word(ROLES), choices(ROLES)]
 TokensNeeded = Annotated[int, Field(ge=1, le=limits.COUNTER), WHOLE]
 
@@ -110,6 +120,13 @@ class NewMember(Body):
     """By default `player`."""
     external_id: Opaque | None = None
     """The member's id in the client's own system."""
+
+
+class EnsuredMember(Body):
+    external_id: ExternalId
+    """The member's id in the client's own system."""
+    name: Name
+    """Used only if the member is new."""
 
 
 class MemberEdit(Body):

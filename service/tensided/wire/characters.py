@@ -21,6 +21,7 @@ from tensided.wire.base import (
     choices,
     word,
 )
+from tensided.wire.campaigns import ExternalId
 from tensided.wire.paging import PageQuery
 from tensided.wire.rolls import Can
 from tensided.wire.sheets import ByRuleWord, Sheet, SheetEdit
@@ -119,15 +120,11 @@ class NewCharacter(CharacterFields):
     """Starting values, which only a GM gives."""
 
 
-class CharacterEdit(Versioned, CharacterFields):
-    """What is left out is kept. All that `GET` returned may be sent back."""
-
+class CharacterPatch(Versioned, CharacterFields):
     name: Name | None = None
     archived: bool | None = None
     id: str | None = None
     """Ignored."""
-    counters: dict[str, int] | None = None
-    """Ignored: counters move only by spends, effects and adjustments."""
     own_counters: list[OwnCounter] | None = None
     """Ignored."""
     out: bool | None = None
@@ -136,6 +133,31 @@ class CharacterEdit(Versioned, CharacterFields):
     """Ignored."""
     can: list[Can] | None = None
     """Ignored."""
+
+
+class CharacterEdit(CharacterPatch):
+    """What is left out is kept. All that `GET` returned may be sent back."""
+
+    counters: dict[str, int] | None = None
+    """Ignored: counters move only by spends, effects and adjustments."""
+
+
+class SyncedCharacter(CharacterPatch):
+    """An edit of the oldest unarchived character with this `external_id`. If there is none it is a
+    new character, and needs a `name`."""
+
+    external_id: ExternalId
+    """The character's id in the client's own system."""
+    counters: Counters | None = None
+    """Starting values, which count only if the character is new."""
+
+
+class SyncRequest(Body):
+    items: Annotated[list[SyncedCharacter], Field(max_length=limits.SYNCED)]
+
+
+class CopyRequest(Versioned):
+    count: Annotated[int, Field(ge=1, le=limits.GROUP), WHOLE]
 
 
 class Adjustment(Versioned):

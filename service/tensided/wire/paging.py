@@ -23,3 +23,5 @@ class PageQuery(Body):
     limit: Limit = 50
     cursor: Annotated[Id, AfterValidator(_cursor)] | None = None
     """The `next` of the page before."""
+    can: bool = True
+    """`false` leaves `can` out of each item, which makes the page smaller and faster."""

@@ -1,5 +1,6 @@
 """Creating, editing and archiving characters."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from pydantic_core import to_json
@@ -17,10 +18,12 @@ from tensided.campaign.state import CampaignState
 from tensided.core import limits
 from tensided.core.refusals import Forbidden, LimitReached, TooLarge, within
 from tensided.wire.base import Versioned
-from tensided.wire.characters import CharacterEdit, CharacterFields, NewCharacter
+from tensided.wire.characters import CharacterFields, CharacterPatch, Counters, NewCharacter
 
 _GM_ONLY = ("owner_id", "kind", "visibility", "out_at")
 _EDITABLE = ("name", "archived", "external_id", "notes", "metadata", *_GM_ONLY)
+# Keys of `state.memo`: how many unarchived characters are stored, and how many it has gained.
+_STORED, _GAINED = "characters stored", "characters gained"
 
 
 def may_edit_sheets(state: CampaignState) -> bool:
@@ -41,9 +44,20 @@ def check_size(character: CharacterRecord, size_before: int = 0) -> None:
         )
 
 
+def room(state: CampaignState) -> int:
+    """How many more unarchived characters the campaign may have. It is counted once a request."""
+    if _STORED not in state.memo:
+        state.memo[_STORED] = state.storage.count(CharacterRecord.KIND, {"archived": False})
+    return int(limits.CHARACTERS - state.memo[_STORED] - state.memo.get(_GAINED, 0))
+
+
+def _gain(state: CampaignState, unarchived: int) -> None:
+    state.memo[_GAINED] = state.memo.get(_GAINED, 0) + unarchived
+
+
 def check_room(state: CampaignState, more: int = 1) -> None:
     """Refuses to take the campaign past its limit of unarchived characters."""
-    if state.storage.count(CharacterRecord.KIND, {"archived": False}) + more > limits.CHARACTERS:
+    if more > room(state):
         raise LimitReached(
             f"A campaign has {limits.CHARACTERS:,} characters at most: archive one first."
         )
@@ -74,11 +88,30 @@ def _values(
     return values | {"sheet": _sheet(state, character, body)}
 
 
+def add(
+    state: CampaignState, character: CharacterRecord, starting: Mapping[str, int]
+) -> CharacterRecord:
+    """Adds a character that has been allowed, and whose counters are all 0."""
+    check_room(state)
+    _gain(state, not character.archived)
+    state.add(character)
+    state.log("character.created", character_id=character.id)
+    for counter, value in starting.items():
+        counters.move(state, character, counter, value, {"reason": "starting value"})
+    return character
+
+
 def create(state: CampaignState, body: NewCharacter) -> CharacterRecord:
+    return create_named(state, body.name, body, body.counters)
+
+
+def create_named(
+    state: CampaignState, name: str, body: CharacterFields, given: Counters | None
+) -> CharacterRecord:
     character = CharacterRecord(
         id=state.new_id(),
         position=state.next_seq,
-        name=body.name,
+        name=name,
         kind="hero",
         owner_id=None if state.is_gm else state.viewer_id,
         visibility="table" if body.kind in (None, "hero") else "name",
@@ -87,20 +120,15 @@ def create(state: CampaignState, body: NewCharacter) -> CharacterRecord:
     )
     assign(character, _values(state, character, body))
     starting = {}
-    if body.counters is not None:
+    if given is not None:
         with within("/counters"):
-            body.counters.check_game(state.game.name)
-        starting = body.counters.given()
+            given.check_game(state.game.name)
+        starting = given.given()
     if any(starting.values()) and not state.is_gm:
         raise Forbidden("Only a GM may give starting counters.", "/counters")
     counters.follow_sheet(state, character)
     check_size(character)
-    check_room(state)
-    state.add(character)
-    state.log("character.created", character_id=character.id)
-    for counter, value in starting.items():
-        counters.move(state, character, counter, value, {"reason": "starting value"})
-    return character
+    return add(state, character, starting)
 
 
 def _in_words(state: CampaignState, character: CharacterRecord) -> dict[str, object]:
@@ -123,12 +151,13 @@ def revise(
     detail: Detail = {"changed": changed, "summary": summary or summarise(phrases)}
     if "archived" in changed:
         detail["verb"] = "was archived" if character.archived else "was brought back"
+        _gain(state, -1 if character.archived else 1)
     state.log("character.changed", detail, character_id=character.id)
     counters.follow_sheet(state, character)
     counters.log_if_out_changed(state, character, was_out)
 
 
-def edit(state: CampaignState, character_id: str, body: CharacterEdit) -> CharacterRecord:
+def edit(state: CampaignState, character_id: str, body: CharacterPatch) -> CharacterRecord:
     character = find_controlled(state, character_id)
     check_version(character.version, body)
     values, size_before = _values(state, character, body), size_of(character)

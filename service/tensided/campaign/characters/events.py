@@ -32,13 +32,19 @@ def _show_change(state: CampaignState, event: EventRecord) -> Event | None:
     return shown_event(event, text, character_id=character.id, changed=changed)
 
 
+def cause_of(state: CampaignState, event: EventRecord) -> tuple[str | None, str | None]:
+    """The roll that moved a counter, and the reason, as far as the viewer may know them."""
+    roll_id = event.detail.get("cause_id")
+    if roll_id and not state.sees("roll", roll_id):
+        return None, "a hidden roll"
+    return roll_id, event.detail.get("reason")
+
+
 def _show_counter(state: CampaignState, event: EventRecord) -> Event | None:
     character, detail = state.characters[event.character_id or ""], event.detail
     if not sees_sheet(state, character):
         return None
-    roll_id, reason = detail.get("cause_id"), detail.get("reason")
-    if roll_id and not state.sees("roll", roll_id):
-        roll_id, reason = None, "a hidden roll"
+    roll_id, reason = cause_of(state, event)
     text = f"{character.name}: {label(character, detail['counter'])} {detail['delta']:+}"
     return shown_event(
         event,

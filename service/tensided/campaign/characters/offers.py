@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tensided.campaign import forms
-from tensided.campaign.characters import counters
+from tensided.campaign.characters import copies, counters
 from tensided.campaign.characters.access import controls
 from tensided.campaign.characters.records import CharacterRecord
 from tensided.campaign.rolls.offers import new_rolls
@@ -25,8 +25,14 @@ def _adjustments(state: CampaignState, character: CharacterRecord) -> Iterator[C
             yield forms.entry("adjust", label, path, {"counter": counter}, fields)
 
 
+def _copying(state: CampaignState, character: CharacterRecord) -> Iterator[Can]:
+    if (most := copies.most_copies(state)) > 0:
+        count = forms.integer("/count", "Copies", 1, most, required=True)
+        yield forms.entry("copy", "Copy", f"/characters/{character.id}/copies", {}, [count])
+
+
 def on_character(state: CampaignState, character: CharacterRecord) -> list[Can]:
     if not controls(state, character):
         return []
     rolls = [] if character.archived else new_rolls(state, character)
-    return [*rolls, *_adjustments(state, character)]
+    return [*rolls, *_adjustments(state, character), *_copying(state, character)]

@@ -49,6 +49,10 @@ def show_character(state: CampaignState, character: CharacterRecord) -> Characte
     return next(show_characters(state, [character]))
 
 
+def show_list(state: CampaignState, found: Sequence[CharacterRecord]) -> CharacterList:
+    return {"items": [*show_characters(state, found)]}
+
+
 def search(state: CampaignState, query: CharacterQuery) -> CharacterList:
     filters = ("owner_id", "kind", "external_id", "archived")
     where = {name: value for name, value in query.given().items() if name in filters}

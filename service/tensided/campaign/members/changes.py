@@ -12,7 +12,7 @@ from tensided.campaign.state import CampaignState
 from tensided.campaign.storage import Search
 from tensided.core import limits
 from tensided.core.refusals import Forbidden, LimitReached, WrongState
-from tensided.wire.campaigns import Member, MemberEdit, NewMember
+from tensided.wire.campaigns import EnsuredMember, Member, MemberEdit, NewMember
 
 
 def _create(state: CampaignState, member_id: str, body: NewMember) -> MemberRecord:
@@ -37,6 +37,15 @@ def add_first_gm(state: CampaignState, name: str) -> MemberRecord:
 def add(state: CampaignState, body: NewMember) -> MemberRecord:
     state.require_gm("add a member")
     return _create(state, state.new_id(), body)
+
+
+def ensure(state: CampaignState, body: EnsuredMember) -> tuple[Member, bool]:
+    """The oldest member with that external id or a new player, and whether they are new."""
+    state.require_gm("add a member")
+    known = [each for each in state.members.values() if each.external_id == body.external_id]
+    if known:
+        return show_member(min(known, key=lambda each: each.position)), False
+    return show_member(add(state, NewMember(name=body.name, external_id=body.external_id))), True
 
 
 def _check_another_gm(state: CampaignState, leaving: MemberRecord) -> None:

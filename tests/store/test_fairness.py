@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from contextlib import aclosing, closing
+from types import SimpleNamespace
 
 import pytest
 
@@ -147,3 +148,27 @@ def test_a_write_is_worked_out_again_if_another_process_wrote_meanwhile(totals, 
         asyncio.run(app.store.play(caller, spend_both_points, None))
     assert seen == [2, 1]
     assert totals.gm.counters(totals.hero)["hero_points"] == 1
+
+
+@pytest.mark.parametrize(
+    ("other", "mine", "pauses"),
+    [
+        ({"campaign_id": "quiet"}, {}, True),
+        ({"campaign_id": "busy"}, {}, False),
+        ({"campaign_id": "also busy", "is_long": True}, {}, False),
+        ({"campaign_id": "quiet"}, {"holds_lock": True}, False),
+        ({"campaign_id": "quiet"}, {"is_long": False}, False),
+    ],
+)
+def test_long_work_pauses_a_while_for_a_quiet_campaign(monkeypatch, other, mine, pauses):
+    sleeps, unanswered = [], set()
+    clock = SimpleNamespace(monotonic=lambda: sum(sleeps), thread_time=int, sleep=sleeps.append)
+    monkeypatch.setattr(jobs, "time", clock)
+    job = jobs.Job("busy", unanswered, began=0, **{"is_long": True, **mine})
+    unanswered |= {job, jobs.Job(unanswered=unanswered, began=0, **other)}
+    job.give_way()
+    assert bool(sleeps) == pauses
+    # It then gets a run of its own, though the other has still not been answered.
+    paused = len(sleeps)
+    job.give_way()
+    assert len(sleeps) == paused

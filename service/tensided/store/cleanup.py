@@ -14,7 +14,7 @@ from tensided.store.tables import campaigns
 
 ERASING = 0
 
-_BATCH = 1_000
+_BATCH = 250
 _ROUND_SECONDS = 600
 # An import that has written nothing for this long has lost its process.
 _ABANDONED_SECONDS = 600
@@ -39,7 +39,7 @@ async def erase(database: Database, campaign_id: str) -> None:
     """Erases a campaign that has been closed."""
     for table in tables.metadata.sorted_tables:
         while table is not campaigns and await database.write(
-            partial(_erase_some, table, campaign_id)
+            partial(_erase_some, table, campaign_id), campaign_id
         ):
             await let_others_write(database)
     last = delete(campaigns).where(campaigns.c.id == campaign_id)

@@ -160,7 +160,7 @@ class Database:
         )
 
     def _transact(self, job: jobs.Job, work: Work[T]) -> T:
-        jobs.current.set(job)
+        job.start()
         try:
             with self.engine.connect() as connection:
                 job.connection = connection.info.get("socket")

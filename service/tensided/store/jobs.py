@@ -5,10 +5,12 @@ import time
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
-# A request that is older than this is long work.
-_SHORT_SECONDS = 0.01
+# A job that has had the processor for this long is long work.
+_SHORT_SECONDS = 0.005
+# Nobody gives way to a job that is older than this, as it is waiting for something else.
+_STALE_SECONDS = 0.2
 # Long work pauses for this long at most, and then runs for at least this long.
-_PAUSE_SECONDS = 0.008
+_PAUSE_SECONDS = 0.01
 _RUN_SECONDS = 0.002
 
 
@@ -22,29 +24,38 @@ class Job:
     # Every job of the process that has been asked for and has not been answered yet.
     unanswered: set["Job"]
     began: float = field(default_factory=time.monotonic)
-    resumed: float = 0
+    # Its thread's processor time when it started there.
+    started_at: float = 0
+    look_again_at: float = 0
+    is_long: bool = False
     abandoned: bool = False
     # While it holds what other campaigns wait for, a pause would only delay them.
     holds_lock: bool = False
     # Its connection to PostgreSQL, while it has one.
     connection: socket.socket | None = None
 
-    def _others_are_short(self) -> bool:
-        since = time.monotonic() - _SHORT_SECONDS
-        return any(
-            each.began > since and each.campaign_id != self.campaign_id
-            for each in self.unanswered.copy()
-        )
+    def start(self) -> None:
+        """Call this on its thread."""
+        current.set(self)
+        self.started_at = time.thread_time()
+        self.look_again_at = time.monotonic() + _SHORT_SECONDS
+
+    def _quiet_campaigns_wait(self) -> bool:
+        unanswered, since = self.unanswered.copy(), time.monotonic() - _STALE_SECONDS
+        busy = {each.campaign_id for each in unanswered if each.is_long}
+        return any(each.began > since and each.campaign_id not in busy for each in unanswered)
 
     def give_way(self) -> None:
         """Threads share one interpreter, and a short request needs it dozens of times. Beside a
         busy thread it would wait each time, and take several times as long."""
         now = time.monotonic()
-        if self.holds_lock or now < max(self.began + _SHORT_SECONDS, self.resumed + _RUN_SECONDS):
+        if self.holds_lock or now < self.look_again_at:
             return
-        while self._others_are_short() and time.monotonic() < now + _PAUSE_SECONDS:
-            time.sleep(0.001)
-            self.resumed = time.monotonic()
+        self.is_long = self.is_long or time.thread_time() > self.started_at + _SHORT_SECONDS
+        if self.is_long and self._quiet_campaigns_wait():
+            while time.monotonic() < now + _PAUSE_SECONDS and self._quiet_campaigns_wait():
+                time.sleep(0.001)
+            self.look_again_at = time.monotonic() + _RUN_SECONDS
 
 
 current: ContextVar[Job | None] = ContextVar("job", default=None)

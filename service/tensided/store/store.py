@@ -18,15 +18,16 @@ from tensided.store.notifier import Notifier
 from tensided.store.shared_reads import Batch, SharedReads, Wanted
 from tensided.store.transaction import Caller, Transaction
 from tensided.store.watcher import Watcher
+from tensided.store.writes import Write
 
 T = TypeVar("T")
 
 _REMEMBERED_TOKENS = 20_000
 
 
-def _save(tx: Transaction, outcome: idempotency.Outcome[T]) -> tuple[T, int]:
+def _save(tx: Transaction, outcome: idempotency.Outcome[T], changes: list[Write]) -> tuple[T, int]:
     opened_at = tx.revision
-    tx.save()
+    tx.save(changes)
     idempotency.keep(tx.connection, outcome)
     # Another process with the same key must find that the campaign has been written to.
     if outcome.row and tx.revision == opened_at:
@@ -115,11 +116,12 @@ class Store:
     ) -> Work[tuple[T, int]]:
         tx = Transaction.open(connection, caller, write=True)
         outcome = idempotency.once(tx, attempt, lambda tx: work(tx.state))
+        changes = tx.changes()
 
         def finish(connection: Connection) -> tuple[T, int]:
             if self.database.is_sqlite and not tx.is_current():
                 return self._prepare(caller, work, attempt, connection)(connection)
-            return _save(tx, outcome)
+            return _save(tx, outcome, changes)
 
         return finish
 
@@ -130,7 +132,8 @@ class Store:
 
         def change(connection: Connection) -> tuple[T, int]:
             tx = Transaction.open(connection, caller, write=True)
-            return _save(tx, idempotency.once(tx, attempt, work))
+            outcome = idempotency.once(tx, attempt, work)
+            return _save(tx, outcome, tx.changes())
 
         return await self._commit(caller, self.database.write(change, caller.campaign_id))
 

@@ -2,19 +2,14 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cache
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
     Connection,
-    Executable,
     bindparam,
-    delete,
     func,
-    insert,
     literal_column,
     select,
     update,
@@ -23,15 +18,16 @@ from sqlalchemy import (
 from tensided.campaign.kinds import record_kinds
 from tensided.campaign.log.records import EventRecord
 from tensided.campaign.members.records import MemberRecord
-from tensided.campaign.records import CampaignRecord, Record
+from tensided.campaign.records import CampaignRecord
 from tensided.campaign.state import EVERYONE, CampaignState
 from tensided.core.dice import SERVER_DICE
 from tensided.core.refusals import Forbidden, NotFound, Unauthenticated
 from tensided.games.registry import GAMES
-from tensided.store import jobs, tables
+from tensided.store import jobs, tables, writes
 from tensided.store.rows import in_campaign, record_of, row_of, select_records, side_rows
 from tensided.store.storage import SqlStorage
-from tensided.store.tables import campaigns, characters, members, roll_sides
+from tensided.store.tables import campaigns, characters, members
+from tensided.store.writes import Verb, Write
 from tensided.wire.base import timestamp
 
 CHANNEL = "tensided"
@@ -64,16 +60,6 @@ _BUMP_AND_NOTIFY = _BUMP.returning(
         CHANNEL, func.concat(campaigns.c.id, literal_column("' '"), campaigns.c.revision)
     )
 )
-
-
-@cache
-def _inserting(kind: str) -> Executable:
-    return insert(tables.of_kind(kind))
-
-
-@cache
-def _updating(kind: str) -> Executable:
-    return update(tables.of_kind(kind)).where(tables.of_kind(kind).c.id == bindparam("row"))
 
 
 def new_id() -> str:
@@ -191,38 +177,37 @@ class Transaction:
         found = self.connection.execute(_REVISION, {"campaign": self.state.campaign.id})
         return found.scalar() == self.revision
 
-    def _rows(self, records: Iterable[Record]) -> dict[str, list[dict[str, Any]]]:
-        by_kind = defaultdict(list)
-        for record in records:
-            by_kind[record.KIND].append(row_of(self.state.game, record.KIND, record))
-        return by_kind
-
-    def save(self) -> None:
-        """Writes what the state has changed, with one statement for each kind of change."""
-        state, run = self.state, self.connection.execute
-        campaign = state.campaign
-        own = {"campaign_id": campaign.id}
-        for kind, rows in self._rows(state.added.values()).items():
-            run(_inserting(kind), [row | own for row in rows])
-        for kind, rows in self._rows(state.changed.values()).items():
-            keyed = [{"row" if name == "id" else name: row[name] for name in row} for row in rows]
-            run(_updating(kind), keyed)
-        saved = [*state.added.values(), *state.changed.values()]
-        if sides := [row | own for record in saved for row in side_rows(record)]:
-            if stale := {row["id"] for row in sides}.difference(state.added):
-                run(delete(roll_sides).where(roll_sides.c.id.in_(stale)))
-            run(_inserting("roll_side"), sides)
+    def changes(self) -> list[Write]:
+        """What the state has changed, with one statement for each kind of change."""
+        state, own = self.state, {"campaign_id": self.state.campaign.id}
+        rows: defaultdict[tuple[Verb, str], list[dict[str, Any]]] = defaultdict(list)
+        for record in state.changed.values():
+            rows["update", record.KIND].append(row_of(state.game, record.KIND, record))
+            if side_rows(record):
+                rows["delete", "roll_side"].append({"id": record.id})
+        for record in state.added.values():
+            rows["insert", record.KIND].append(row_of(state.game, record.KIND, record) | own)
+        for record in (*state.added.values(), *state.changed.values()):
+            for row in side_rows(record):
+                rows["insert", "roll_side"].append(row | own)
         for record in state.removed:
-            table = tables.of_kind(record.KIND)
-            run(delete(table).where(table.c.id == record.id))
-        if state.events:
-            run(_inserting("event"), [vars(event) | own for event in state.events])
-            before, self._saved_campaign = self._saved_campaign, dict(vars(campaign))
-            changed = {name: new for name, new in vars(campaign).items() if new != before[name]}
-            self.bump_revision(**changed)
-        elif state.added or state.changed or state.removed:
-            self.bump_revision()
+            rows["delete", record.KIND].append({"id": record.id})
+        for event in state.events:
+            rows["insert", "event"].append(vars(event) | own)
         state.added, state.changed, state.removed, state.events = {}, {}, [], []
+        dialect = self.connection.dialect
+        return [
+            writes.encode(dialect, verb, tables.of_kind(kind), some)
+            for (verb, kind), some in rows.items()
+        ]
+
+    def save(self, changes: list[Write] | None = None) -> None:
+        if changes := self.changes() if changes is None else changes:
+            for write in changes:
+                write.run(self.connection)
+            before, after = self._saved_campaign, dict(vars(self.state.campaign))
+            self._saved_campaign = after
+            self.bump_revision(**{name: new for name, new in after.items() if new != before[name]})
 
     def bump_revision(self, **values: object) -> None:
         self.revision = bump_revision(self.connection, self.state.campaign.id, **values)

@@ -18,9 +18,9 @@ from tensided.campaign.transfer import export as export_format
 from tensided.campaign.transfer.importing import LONGEST_LINE, Import
 from tensided.core.refusals import BadJson, Unavailable
 from tensided.games.registry import GAMES
-from tensided.store import cleanup, jobs, tables
+from tensided.store import cleanup, jobs, tables, writes
 from tensided.store.campaigns import first_token
-from tensided.store.database import Database, IsGone
+from tensided.store.database import Database, IsGone, Work
 from tensided.store.rows import FIELDS, in_campaign, row_of, side_rows
 from tensided.store.store import Store
 from tensided.store.transaction import Caller, Transaction
@@ -105,10 +105,19 @@ async def _write(
         closed = {"revision": 0, "closed_at": int(time.time())}
         connection.execute(insert(tables.campaigns), vars(campaign) | closed)
 
-    def write_batch(connection: Connection) -> None:
-        _set_closed_at(connection, campaign.id, int(time.time()))
-        for kind, rows in pickle.load(batches).items():
-            connection.execute(insert(tables.of_kind(kind)), rows)
+    def prepare_batch(connection: Connection) -> Work[None]:
+        inserts = [
+            writes.encode(connection.dialect, "insert", tables.of_kind(kind), rows)
+            for kind, rows in pickle.load(batches).items()
+            if rows
+        ]
+
+        def write_batch(connection: Connection) -> None:
+            _set_closed_at(connection, campaign.id, int(time.time()))
+            for each in inserts:
+                each.run(connection)
+
+        return write_batch
 
     def reveal(connection: Connection) -> CampaignToken:
         _set_closed_at(connection, campaign.id, None)
@@ -118,7 +127,7 @@ async def _write(
     batches.seek(0)
     await database.write(begin)
     while batches.tell() < size:
-        await database.write(write_batch)
+        await database.prepare_and_write(prepare_batch, campaign.id)
         await cleanup.let_others_write(database)
         go_on()
     return await database.write(reveal)

@@ -166,6 +166,7 @@ class CampaignState:
         character_id: str | None = None,
         subject_id: str | None = None,
     ) -> EventRecord:
+        self.checkpoint()
         self.campaign.last_seq += 1
         event = EventRecord(
             seq=self.campaign.last_seq,

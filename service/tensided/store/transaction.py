@@ -182,6 +182,7 @@ class Transaction:
         state, own = self.state, {"campaign_id": self.state.campaign.id}
         rows: defaultdict[tuple[Verb, str], list[dict[str, Any]]] = defaultdict(list)
         for record in state.changed.values():
+            jobs.checkpoint()
             rows["update", record.KIND].append(row_of(state.game, record.KIND, record))
             if side_rows(record):
                 rows["delete", "roll_side"].append({"id": record.id})

@@ -15,7 +15,17 @@ from fastapi.middleware.asyncexitstack import AsyncExitStackMiddleware
 from starlette.middleware.exceptions import ExceptionMiddleware
 from starlette.types import ASGIApp
 
-from tensided.api import campaigns, characters, events, openapi, pages, rolls, stateless, transfer
+from tensided.api import (
+    campaigns,
+    characters,
+    commands,
+    events,
+    openapi,
+    pages,
+    rolls,
+    stateless,
+    transfer,
+)
 from tensided.api.callers import Services
 from tensided.api.errors import HANDLERS
 from tensided.api.middleware import CommonMiddleware
@@ -24,9 +34,10 @@ from tensided.api.routing import Route, with_shortcuts
 from tensided.settings import Settings
 from tensided.store.store import Store
 
+# The first match wins, so `/rolls/command/preview` must come before `/rolls/{id}/preview`.
 ROUTES = [
     route
-    for group in (stateless, rolls, events, characters, campaigns, transfer)
+    for group in (stateless, commands, rolls, events, characters, campaigns, transfer)
     for route in group.router.routes
     if isinstance(route, Route)
 ]

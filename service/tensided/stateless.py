@@ -7,15 +7,13 @@ from tensided.campaign.house_rules import read_rules
 from tensided.campaign.rolls.odds import Contender, Contest
 from tensided.campaign.rolls.records import BareRoll, Side
 from tensided.campaign.rolls.results import show_stateless
-from tensided.core import commands
-from tensided.core.dice import Dice, EnteredDice, entered_or, seeded_or_random, share_faces
+from tensided.core.dice import Dice, entered_or, seeded_or_random
 from tensided.core.house_rules import Rules
 from tensided.core.refusals import within
 from tensided.core.throws import Source
 from tensided.games.registry import GAMES
 from tensided.wire.pools import Pool
 from tensided.wire.requests import (
-    CommandRequest,
     OddsRequest,
     OpposedOddsRequest,
     OpposedRequest,
@@ -91,33 +89,3 @@ def resolve_opposed(body: OpposedRequest) -> Roll:
 def opposed_contest(body: OpposedOddsRequest) -> Contest:
     game, roll = _begin(body)
     return _contest(game, roll, _opposed_pools(game, roll.rules, body))
-
-
-def _read_command(typed: str) -> tuple[Game, BareRoll, list[list[Source]]]:
-    command = commands.read(typed)
-    game = GAMES[command.game]
-    roll = BareRoll(
-        action=command.action, difficulty=command.difficulty, rules=game.default_rules, sides=[]
-    )
-    pools = [
-        [Source("dice", None, side.dice)]
-        + ([Source("modifier", None, 0, side.flat)] if side.flat else [])
-        for side in (command.actor, command.opponent)
-        if side is not None
-    ]
-    return game, roll, pools
-
-
-def resolve_command(body: CommandRequest) -> Roll:
-    game, roll, pools = _read_command(body.command)
-    dice = [seeded_or_random(body.seed)] * len(pools)
-    if body.faces is not None:
-        counts = [game.dice.prospect(pool, roll.rules).dice for pool in pools]
-        dice = [EnteredDice(faces) for faces in share_faces(body.faces, counts)]
-    for sources, own_dice in zip(pools, dice, strict=True):
-        _throw(game, roll, sources, own_dice)
-    return show_stateless(game, roll)
-
-
-def command_contest(typed: str) -> Contest:
-    return _contest(*_read_command(typed))

@@ -1,4 +1,8 @@
-"""Requests with their right answers. `expect` names only what matters; null there means absent."""
+"""Requests with their right answers.
+
+`expect` names only what matters, and null there means absent. `mentions` lists words that the
+answer's `text` or `detail` must hold.
+"""
 
 import json
 from pathlib import Path
@@ -28,3 +32,5 @@ def test_case(url, case):
     response = http.post(url + case["path"], content=content, headers=case.get("headers"))
     assert response.status_code == case["status"], response.text
     assert narrowed(response.json(), case["expect"]) == case["expect"]
+    for words in case.get("mentions", ()):
+        assert words in response.json()["text" if response.is_success else "detail"]

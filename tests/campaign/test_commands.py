@@ -1,6 +1,8 @@
 """Chat commands as stored rolls."""
 
-from tests.support.shortcuts import at, sources
+import pytest
+
+from tests.support.shortcuts import adjust, at, last_seq, sources
 
 
 def typed(party, command, **more):
@@ -50,7 +52,7 @@ def test_a_faulty_command_is_refused_as_a_fault_in_the_command(totals, hits):
         (totals, "against_rules", "aim + dodge"),
         (totals, "against_rules", "aim + touch of fire + touch of fire"),
         (hits, "invalid", "body vs 2"),
-        (hits, "invalid", "body + force + 2h"),
+        (hits, "invalid", "body + force + 2"),
         (hits, "against_rules", "body + mind + force"),
         (hits, "against_rules", "body + force + crowbar + crowbar"),
     ):
@@ -58,3 +60,163 @@ def test_a_faulty_command_is_refused_as_a_fault_in_the_command(totals, hits):
         assert problem["errors"][0]["pointer"] == "/command", command
     misspelt = hits.ana.refused("invalid", "POST", "/rolls/command", typed(hits, "body + crowbr"))
     assert "'crowbar'?" in misspelt["detail"]
+
+
+def roll(party, command, by=None, **more):
+    return (by or party.ana).post("/rolls/command", typed(party, command, **more))
+
+
+def refused(party, code, command, by=None, **more):
+    body = typed(party, command, **more)
+    return (by or party.ana).refused(code, "POST", "/rolls/command", body)
+
+
+def completed(party, command, by=None):
+    answer = (by or party.ana).post("/rolls/command/complete", typed(party, command))
+    return [item["value"] for item in answer["items"]]
+
+
+def advantage(party, name, dice=2, **more):
+    return party.gm.post("/advantages", {"name": name, "dice": dice, **more})
+
+
+def test_hits_modifiers_join_a_sheets_pool(hits):
+    made = roll(hits, "body + force + 2h - 1h vs hard")
+    assert sources(made["actor"])[2:] == [("modifier", None, 2), ("modifier", None, -1)]
+    assert (made["actor"]["pool"]["dice"], made["difficulty"]) == (8, 3)
+
+
+def test_a_power_named_like_an_ability_or_approach_can_be_used(totals, hits):
+    totals.gm.patch(at(totals.hero), {"sheet": {"powers": [{"name": "Stealth", "dice": 3}]}})
+    hits.gm.patch(at(hits.hero), {"sheet": {"powers": [{"name": "Focus", "rating": 3}]}})
+    assert sources(roll(totals, "stealth")["actor"]) == [("ability", "stealth", 2)]
+    assert ("power", "Stealth", 3) in sources(roll(totals, "stealth + aim")["actor"])
+    assert sources(roll(hits, "mind + focus")["actor"])[1:] == [("approach", "focus", 0)]
+    assert ("power", "Focus", 3) in sources(roll(hits, "focus + body + force")["actor"])
+
+
+def test_both_spellings_of_a_name_stay_usable(totals):
+    powers = [{"name": "kir", "dice": 1}, {"name": "kır", "dice": 2}, {"name": "Işık", "dice": 3}]
+    totals.gm.patch(at(totals.hero), {"sheet": {"powers": powers}})
+    used = sources(roll(totals, "aim + kır + kir + ışık")["actor"])[1:]
+    assert used == [("power", "kır", 2), ("power", "kir", 1), ("power", "Işık", 3)]
+
+
+@pytest.mark.databases
+def test_a_pool_spends_what_it_names_and_a_preview_agrees_but_spends_nothing(totals):
+    cover = advantage(totals, "High Ground", holder_id=totals.hero["id"])
+    command = "aim + high ground + 2 hero points + borrow fire wall vs 70"
+    choice = {"advantages": [cover["id"]], "hero_points": 2, "progression": ["Fire Wall"]}
+    actor = {"character_id": totals.hero["id"], "ability": "aim", **choice}
+    odds = totals.ana.post("/rolls/command/preview", typed(totals, command))
+    assert odds == totals.ana.post("/rolls/preview", {"actor": actor, "difficulty": 70})
+
+    assert roll(totals, command)["actor"]["pool"]["dice"] == 6 + 1 + 2 + 2 + 2
+    counters = totals.ana.counters(totals.hero)
+    assert (counters["hero_points"], counters["progression_tokens"]) == (0, 1)
+    assert totals.ana.all("/advantages") == []
+
+
+def test_a_refused_command_spends_nothing(totals):
+    advantage(totals, "Cover")
+    before = last_seq(totals.gm)
+    refused(totals, "invalid", "aim + cover + hero point vs nobody")
+    refused(totals, "not_enough", "aim + cover + 3 hero points")
+    refused(totals, "against_rules", "aim + cover + hero point + borrow fire wall", faces=[1])
+    assert last_seq(totals.gm) == before
+
+
+def test_of_identical_advantages_the_oldest_is_used_and_unlike_ones_are_refused(totals):
+    oldest, newer = advantage(totals, "Cover", 1), advantage(totals, "cover", 1)
+    advantage(totals, "Cover", 2, holder_id=totals.npc()["id"])
+    roll(totals, "aim + cover")
+    totals.ben.post("/rolls/command", {"command": "2d10 + cover"})
+    uses = {each["id"]: each["uses"] for each in totals.ana.all("/advantages")}
+    assert uses == {oldest["id"]: 1, newer["id"]: 3}
+    advantage(totals, "Cover", 2)
+    assert refused(totals, "invalid", "aim + cover")["position"] == 6
+    assert completed(totals, "aim + c") == []
+
+
+@pytest.mark.databases
+def test_a_character_is_the_opponent_the_target_or_the_holder(totals):
+    thug, door = totals.npc("Thug 1"), totals.npc("Işık Door", kind="object")
+    shot = roll(totals, "aim vs THUG 1 to stun # fire blast")
+    assert (shot["opponent"]["character_id"], shot["intent"]) == (thug["id"], "stun")
+    assert (shot["status"], shot["action"]) == ("waiting", "fire blast")
+    assert roll(totals, "strength vs 5 to damage ışık door")["target_id"] == door["id"]
+    plan = roll(totals, "aim vs 1 to create advantage thug 1")
+    assert "target_id" not in plan
+    totals.gm.post(at(plan, "settle"))
+    assert [each["holder_id"] for each in totals.gm.all("/advantages")] == [thug["id"]]
+
+
+def test_an_intent_or_target_in_the_body_must_agree_with_the_command(totals):
+    thug, other = totals.npc("Thug"), totals.npc("Other")
+    command = "aim vs 9 to stun thug"
+    assert roll(totals, command, intent="Stun", target_id=thug["id"])["target_id"] == thug["id"]
+    for field, value in (("intent", "damage"), ("target_id", other["id"])):
+        problem = refused(totals, "invalid", command, **{field: value})
+        assert problem["errors"][0]["pointer"] == f"/{field}"
+
+
+@pytest.mark.databases
+def test_a_hidden_or_archived_character_reads_as_if_it_did_not_exist(totals):
+    def answers():
+        commands = ("aim vs ghost", "aim vs ghots", "aim to stun ghost", "aim vs thug, ghost")
+        problems = [refused(totals, "invalid", command) for command in commands]
+        return problems, completed(totals, "aim vs "), roll(totals, "aim vs thug")["opponent"]
+
+    totals.npc("Thug")
+    before = answers()
+    totals.npc("Ghost", visibility="gm")
+    totals.npc("Thug", visibility="gm")
+    totals.gm.delete(at(totals.npc("Ghots")))
+    assert answers() == before
+    assert completed(totals, "aim vs g", by=totals.gm) == ["aim vs Ghost"]
+    assert "several" in refused(totals, "invalid", "aim vs thug", by=totals.gm)["detail"]
+
+
+def test_a_refusal_gives_an_example_of_this_game_from_this_sheet(totals, hits):
+    for party, example, other_game, commands in (
+        (totals, "'aim + Touch of Fire vs 15'", "7h", ("", "3h", "touch of fire", "aim + dodge")),
+        (hits, "'body + force + Iron Skin vs 2'", "9d10", ("?", "2d10", "body", "body + mind")),
+    ):
+        for command in commands:
+            problem = party.ana.send("POST", "/rolls/command", typed(party, command)).json()
+            assert example in problem["detail"]
+            assert other_game not in problem["detail"]
+
+
+def test_a_sum_that_looks_like_a_count_is_noted_to_its_sender(totals):
+    made = roll(totals, "5d10>=7")
+    assert made["text"].startswith(totals.ana.get(at(made))["text"])
+    assert made["text"].endswith("5h counts hits.")
+
+
+def test_every_example_for_an_empty_command_can_be_rolled(totals, hits):
+    hits.gm.patch("/campaign", {"settings": {"rules": {"max_edges": 0}}})
+    totals.gm.patch(at(totals.hero), {"sheet": {"powers": [{"name": "7", "dice": 1}]}})
+    assert completed(totals, " ") == ['"aim" + "7" vs 15', "aim vs 15", "dodge vs 15"]
+    assert completed(hits, "") == ["body + force + Iron Skin vs 2", "body + force vs 2"]
+    for party in (totals, hits):
+        for command in completed(party, ""):
+            roll(party, command)
+        bare = party.ben.post("/rolls/command/complete", {"command": ""})["items"]
+        assert len([party.ben.post("/rolls/command", {"command": e["value"]}) for e in bare]) > 1
+
+
+def test_completion_offers_only_what_the_character_can_pay_for(totals):
+    answer = totals.ana.post("/rolls/command/complete", typed(totals, "aim + bo"))
+    label = "borrow Fire Wall (+2 dice)"
+    assert answer == {"items": [{"value": "aim + borrow Fire Wall", "label": label}]}
+    assert completed(totals, "aim + he") == ["aim + hero point"]
+    adjust(totals.ana, totals.hero, "hero_points", -2)
+    adjust(totals.ana, totals.hero, "progression_tokens", -2)
+    assert [completed(totals, f"aim + {each}") for each in ("he", "2 he", "bo")] == [[], [], []]
+
+
+def test_a_stored_command_follows_the_campaigns_rules(hits):
+    hits.gm.patch("/campaign", {"settings": {"rules": {"dice_cap": 2, "hit_on": 5}}})
+    made = roll(hits, "3h vs 3h", faces=[5, 5, 5, 1])
+    assert (made["actor"]["score"], made["opponent"]["score"]) == (2, 1)

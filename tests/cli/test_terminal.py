@@ -140,3 +140,18 @@ def test_the_manual_shows_what_is_printed():
     assert len(runs) == 2
     for command, typed, options, shown in runs:
         assert printed(command, typed, *options.split()) == shown
+
+
+def test_house_rules_are_options():
+    line = printed("roll", "3h", "--rule", "hit-on=5", "--rule=dice_cap=2", "--faces=5,4")
+    assert line == "2h [5, 4] = 1 hit\n"
+    assert json.loads(printed("odds", "1h vs 1", "--rule=hit_on=2", "--json"))["success"] == 0.9
+
+
+@pytest.mark.parametrize(
+    ("rules", "said"),
+    [(["hit_on"], "NAME=VALUE"), (["hit_on=1"], "2 to 10"), (["hit_on=8", "Hit On=9"], "twice")],
+)
+def test_a_faulty_house_rule_is_named(rules, said):
+    done = tensided("roll", "3h", *(f"--rule={each}" for each in rules))
+    assert (done.returncode, said in done.stderr) == (1, True), done.stderr

@@ -8,7 +8,7 @@ from starlette.responses import Response
 from tensided.api.callers import MemberCall
 from tensided.api.routing import group, refuses
 from tensided.api.showing import shown
-from tensided.campaign.rolls import access, commands, creation, previews, rulings, throws, views
+from tensided.campaign.rolls import access, creation, previews, rulings, throws, views
 from tensided.campaign.rolls.views import show_roll
 from tensided.core.refusals import AgainstRules, LimitReached, NotEnough, StaleVersion, WrongState
 from tensided.games.hits import setbacks
@@ -17,7 +17,6 @@ from tensided.wire.base import Versioned
 from tensided.wire.odds import Odds
 from tensided.wire.roll_requests import (
     CostRequest,
-    NewCommandRoll,
     NewRoll,
     RollEdit,
     RollList,
@@ -39,13 +38,6 @@ _CHANGING = (StaleVersion, WrongState)
 async def create_roll(call: MemberCall, body: NewRoll) -> Roll:
     """Roll from a sheet, or call for a roll."""
     return await call.write(shown(creation.create, show_roll), body)
-
-
-@router.post("/rolls/command", status_code=201)
-@refuses(AgainstRules, WrongState)
-async def roll_command(call: MemberCall, body: NewCommandRoll) -> Roll:
-    """Roll and store what someone typed in chat."""
-    return await call.write(shown(commands.roll, show_roll), body)
 
 
 @router.post("/rolls/preview", response_model=Odds)

@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from tensided import stateless
+from tensided import stateless, stateless_commands
 from tensided.api.callers import Call, ProbeCall
 from tensided.api.routing import group, refuses
 from tensided.core import names
@@ -10,10 +10,10 @@ from tensided.core.refusals import AgainstRules, LimitReached, NotFound, Unavail
 from tensided.games.registry import GAMES
 from tensided.games.totals import improve as improving
 from tensided.wire.base import Shape
+from tensided.wire.commands import CommandOddsRequest, CommandRequest
 from tensided.wire.guides import GameGuide, GameList
 from tensided.wire.odds import Odds
 from tensided.wire.requests import (
-    CommandRequest,
     ImproveOddsRequest,
     ImproveRequest,
     OddsRequest,
@@ -55,13 +55,6 @@ async def improve(body: ImproveRequest) -> Roll:
     return improving.improve(body)
 
 
-@router.post("/resolve/command")
-@refuses(AgainstRules)
-async def resolve_command(body: CommandRequest) -> Roll:
-    """Roll what someone typed in chat."""
-    return stateless.resolve_command(body)
-
-
 @router.post("/odds", response_model=Odds)
 @refuses(AgainstRules, Unavailable)
 async def odds(call: Call, body: OddsRequest) -> Response:
@@ -81,6 +74,20 @@ async def odds_opposed(call: Call, body: OpposedOddsRequest) -> Response:
 async def odds_improve(call: Call, body: ImproveOddsRequest) -> Response:
     """Get the actor's exact odds after a spend by either side."""
     return await call.services.odds_queue.answer(improving.contest(body))
+
+
+@router.post("/resolve/command")
+@refuses(AgainstRules)
+async def resolve_command(body: CommandRequest) -> Roll:
+    """Roll what someone typed in chat."""
+    return stateless_commands.resolve(body)
+
+
+@router.post("/odds/command", response_model=Odds)
+@refuses(AgainstRules, Unavailable)
+async def odds_command(call: Call, body: CommandOddsRequest) -> Response:
+    """Get the exact odds of what someone typed in chat."""
+    return await call.services.odds_queue.answer(stateless_commands.contest(body))
 
 
 @router.get("/games")

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from tensided.campaign.characters.records import CharacterRecord
+from tensided.campaign.commands.rules import CommandRules
 from tensided.campaign.records import EventKind, RecordKind, Reference
 from tensided.campaign.rolls.odds import Contender, Contest
 from tensided.campaign.rolls.records import BareRoll, RollRecord, Side
@@ -159,17 +160,6 @@ class ChoiceRules(ABC):
 
     def load_for_fields(self, state: CampaignState, character_ids: Sequence[str]) -> None:
         """Loads what `fields` will read for these characters."""
-
-
-class CommandRules(ABC):
-    """How a chat command names what is on a sheet."""
-
-    @abstractmethod
-    def vocabulary(self, sheet: Mapping[str, Any]) -> list[str]:
-        """The names that a command may use. Of two that match, the later wins."""
-
-    @abstractmethod
-    def choice(self, sheet: Mapping[str, Any], named: Sequence[str]) -> dict[str, Any]: ...
 
 
 class RollRules:

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping
 from tensided.campaign import forms
 from tensided.campaign.game import SheetRules
 from tensided.core import limits, names
+from tensided.core.commands import Notation
 from tensided.core.house_rules import HouseRule
-from tensided.wire.guides import HouseRuleGuide, NamedDifficulty, Ranges, Term
+from tensided.wire.guides import CommandGuide, HouseRuleGuide, NamedDifficulty, Ranges, Term
 
 RANGES: Ranges = {
     "dice": {"min": 1, "max": limits.DICE},
@@ -44,6 +45,10 @@ def house_rules(rules: Iterable[HouseRule]) -> list[HouseRuleGuide]:
         else:
             found[-1]["options"] = forms.words(allowed)
     return found
+
+
+def commands(notation: Notation) -> list[CommandGuide]:
+    return [{"example": example, "use": use} for example, use in notation.examples]
 
 
 def difficulties(labels: Mapping[int, str]) -> list[NamedDifficulty]:

@@ -71,6 +71,10 @@ Words = Annotated[
     list[str],
     typer.Argument(metavar="COMMAND", help='Such as "7h vs 3" or "9d10+2 vs 4d10 # fire blast".'),
 ]
+RuleOptions = Annotated[
+    list[str] | None,
+    typer.Option("--rule", metavar="NAME=VALUE", help="A house rule, such as hit_on=8."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print what the service would answer.")]
 # In an unquoted `9d10 -2 vs 25`, the -2 is not an option.
 _UNQUOTED = {"ignore_unknown_options": True}
@@ -81,20 +85,21 @@ def roll(
     words: Words,
     faces: Annotated[str | None, typer.Option(help="Faces from real dice, such as 7,2,10.")] = None,
     seed: Annotated[str | None, typer.Option(help="Makes the faces repeatable.")] = None,
+    rules: RuleOptions = None,
     as_json: AsJson = False,
 ) -> None:
     """Roll a command, with no server."""
     from tensided.cli import dice
 
-    dice.roll(words, faces, seed, as_json)
+    dice.roll(words, rules or [], faces, seed, as_json)
 
 
 @app.command(context_settings=_UNQUOTED)
-def odds(words: Words, as_json: AsJson = False) -> None:
+def odds(words: Words, rules: RuleOptions = None, as_json: AsJson = False) -> None:
     """Chart a command's exact odds, with no server."""
     from tensided.cli import dice
 
-    dice.odds(words, as_json)
+    dice.odds(words, rules or [], as_json)
 
 
 def main() -> None:

@@ -42,7 +42,8 @@ def _conditions(kind: str, shape: _Shape) -> list[ColumnElement[bool]]:
             {
                 "equal": column == bindparam(name),
                 "above": column > bindparam(name),
-                "prefix": column.between(bindparam(name), bindparam(f"{name}_end")),
+                # Not BETWEEN, in which PostgreSQL allows no COLLATE.
+                "prefix": (column >= bindparam(name)) & (column <= bindparam(f"{name}_end")),
                 "any": among,
                 "any or none": or_(column.is_(None), among),
             }[how]

@@ -58,6 +58,11 @@ class NamedDifficulty(Shape):
     label: str
 
 
+class CommandGuide(Shape):
+    example: str
+    use: str
+
+
 class GameGuide(Shape):
     game: str
     label: str
@@ -66,6 +71,7 @@ class GameGuide(Shape):
     difficulties: list[NamedDifficulty]
     counters: list[Term]
     rules: NotRequired[list[HouseRuleGuide]]
+    commands: NotRequired[list[CommandGuide]]
     attributes: NotRequired[Annotated[list[Term], HITS]]
     approaches: NotRequired[Annotated[list[Term], HITS]]
     setback_answers: NotRequired[Annotated[list[Term], HITS]]

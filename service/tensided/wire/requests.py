@@ -2,15 +2,10 @@
 
 from typing import Annotated
 
-from pydantic import Field
-
-from tensided.core import limits
 from tensided.wire.base import TOTALS, Body, Difficulty, Faces, Game, Opaque, Side, Text
 from tensided.wire.house_rules import HouseRules
 from tensided.wire.pools import Intent, Pool, Spend, Ties
 from tensided.wire.rolls import Roll
-
-CommandText = Annotated[str, Field(max_length=limits.COMMAND)]
 
 
 class _Action(Body):
@@ -73,8 +68,3 @@ class ImproveOddsRequest(Body):
 
 class ImproveRequest(_Seeded, _Thrown, ImproveOddsRequest):
     pass
-
-
-class CommandRequest(_Seeded, _Thrown):
-    command: CommandText
-    """Such as `7h vs 3` or `9d10+2 vs 4d10 # fire blast`. The actor's `faces` come first."""

@@ -38,7 +38,6 @@ from tensided.wire.pools import (
     Modifier,
     Spend,
 )
-from tensided.wire.requests import CommandText
 from tensided.wire.rolls import Roll
 
 VISIBILITIES = ("table", "private", "gm")
@@ -132,15 +131,6 @@ class NewRoll(_Terms):
         if self.opponent is not None:
             found.append(GivenSide("opponent", 0, "/opponent", self.opponent))
         return found
-
-
-class NewCommandRoll(Staging):
-    command: CommandText
-    """With `character_id` it may name what is on the sheet: `aim + touch of fire vs 25`."""
-    character_id: Id | None = None
-    intent: Annotated[Intent | None, TOTALS] = None
-    faces: Faces | None = None
-    """The actor's, then the opponent's."""
 
 
 class RollEdit(Versioned, _Terms):

@@ -18,7 +18,7 @@ class Notation:
     dice: str
     """A regular expression for dice in lower case, with a group `count` and perhaps `sides`."""
     examples: Sequence[Example]
-    """The first is shown in errors, so it must work without a character."""
+    """All must work without a campaign. The first is shown in errors."""
     usual_difficulty: int
     """For the examples that are made from a sheet."""
     flat_bonuses: bool = False

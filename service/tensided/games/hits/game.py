@@ -4,7 +4,7 @@ from tensided.campaign import guides
 from tensided.campaign.game import Game
 from tensided.games.hits import rules
 from tensided.games.hits.choices import HitsChoices
-from tensided.games.hits.commands import HitsCommands
+from tensided.games.hits.commands import NOTATION, HitsCommands
 from tensided.games.hits.dice import HitsDice
 from tensided.games.hits.rolls import HitsRolls
 from tensided.games.hits.sheets import HitsSheets
@@ -20,6 +20,7 @@ _GUIDE: GameGuide = {
         "power_rating": {"min": 0, "max": words.HIGHEST_RATING},
         "edges": {"min": 0, "max": int(rules.MAX_EDGES.default)},
     },
+    "commands": guides.commands(NOTATION),
     "difficulties": guides.difficulties(rules.DIFFICULTIES),
     "counters": guides.counters(HitsSheets()),
     "rules": guides.house_rules(rules.HOUSE_RULES),

@@ -6,7 +6,7 @@ from tensided.core import limits
 from tensided.games.totals import rules, spends
 from tensided.games.totals.advantages import ADVANTAGE
 from tensided.games.totals.choices import TotalsChoices
-from tensided.games.totals.commands import TotalsCommands
+from tensided.games.totals.commands import NOTATION, TotalsCommands
 from tensided.games.totals.dice import TotalsDice
 from tensided.games.totals.drama_tokens import DRAMA_TOKEN
 from tensided.games.totals.rolls import TotalsRolls
@@ -25,6 +25,7 @@ _GUIDE: GameGuide = {
         "flat": {"min": -limits.FLAT, "max": limits.FLAT},
         "hero_points": {"min": 0, "max": limits.SPENDS},
     },
+    "commands": guides.commands(NOTATION),
     "difficulties": guides.difficulties(rules.DIFFICULTIES),
     "counters": guides.counters(TotalsSheets()),
     "rules": guides.house_rules(rules.HOUSE_RULES),

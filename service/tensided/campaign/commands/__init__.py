@@ -1,0 +1,1 @@
+"""Chat commands in a campaign: names from the sheet and the cast, turned into a stored roll."""

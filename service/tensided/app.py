@@ -23,6 +23,7 @@ from tensided.api import (
     openapi,
     pages,
     rolls,
+    scenes,
     stateless,
     transfer,
 )
@@ -37,7 +38,7 @@ from tensided.store.store import Store
 # The first match wins, so `/rolls/command/preview` must come before `/rolls/{id}/preview`.
 ROUTES = [
     route
-    for group in (stateless, commands, rolls, events, characters, campaigns, transfer)
+    for group in (stateless, commands, rolls, scenes, events, characters, campaigns, transfer)
     for route in group.router.routes
     if isinstance(route, Route)
 ]

@@ -56,6 +56,14 @@ STORED = {
     "settle_roll": ("gm", {}),
     "reopen_roll": ("gm", {}),
     "void_roll": ("gm", {}),
+    "start_scene": ("gm", {"name": "Mine", "turns": ["{id}"]}),
+    "list_scenes": ("member", None),
+    "get_scene": ("member", None),
+    "edit_scene": ("gm", {"name": "Mine"}),
+    "end_turn": ("controller", {}),
+    "undo_turn": ("gm", {}),
+    "end_scene": ("gm", {}),
+    "add_note": ("member", {"text": "Mine"}),
     "list_events": ("member", None),
     "stream_events": ("member", None),
 }
@@ -117,11 +125,16 @@ class World:
         for visibility in ("gm", "private"):
             body = {"actor": {"dice": 2}, "action": MARK, "visibility": visibility}
             self.secret_ids.append(self.gm.post("/rolls", body)["id"])
-        self.subjects = {
-            collection: ids(self.gm.all(f"/{collection}"))
-            for collection in ("rolls", "characters", "members", "advantages", "drama-tokens")
-        }
+        self._play_scene(ghost, masked)
+        lists = ("rolls", "characters", "members", "advantages", "drama-tokens", "scenes")
+        self.subjects = {collection: ids(self.gm.all(f"/{collection}")) for collection in lists}
         self.secret_ids += self.subjects["advantages"] + self.subjects["drama-tokens"]
+
+    def _play_scene(self, ghost, masked):
+        turns = [side(ghost, group=MARK), side(self.hero), side(masked)]
+        scene = self.gm.post("/scenes", {"name": "Ambush", "turns": turns})
+        self.gm.post(f"/scenes/{scene['id']}/turns", {"action": MARK})
+        self.gm.post("/notes", {"text": MARK, "visibility": "gm"})
 
     def _play_totals(self, npc):
         gm = self.gm

@@ -53,9 +53,10 @@ def answers_to_play(gm):
     """Reads everything as the GM and as a player, then tries all that `can` offers."""
     players = [each["id"] for each in gm.all("/members") if each["role"] == "player"]
     for caller in [gm, *(gm.sending({"Act-As": each}) for each in players[:1])]:
-        for path in ("/characters", "/advantages", "/drama-tokens", "/rolls", "/events"):
+        yield caller.send("GET", "/me"), (200,)
+        for path in ("/characters", "/advantages", "/drama-tokens", "/rolls", "/scenes", "/events"):
             yield caller.send("GET", path, limit=200), (200,)
-    for subject in [*gm.all("/characters"), *gm.all("/rolls")]:
+    for subject in [*gm.all("/characters"), *gm.all("/rolls"), *gm.all("/scenes")]:
         for can in subject["can"]:
             body = {name: value for name, value in can["body"].items() if name != "version"}
             for field in can["fields"]:

@@ -3,6 +3,7 @@
 import pytest
 
 from tensided.app import document
+from tests.support.scenes import fight, here
 from tests.support.shortcuts import at, side
 
 FEW = 12
@@ -33,6 +34,7 @@ def add_one_of_everything(party):
     gm.post(at(roll, "settle"))
     rival = party.npc(visibility="gm")
     gm.post("/rolls", {"actor": side(hero), "opponent": side(rival), "visibility": "private"})
+    gm.post(here(fight(party, hero, rival), "end"))
 
 
 def test_no_list_costs_more_queries_for_more_items(totals, measure):

@@ -26,6 +26,15 @@ def nodes(value):
         yield from nodes(each)
 
 
+def _scene(gm, game, hero):
+    """One with a turn to undo, in place of any that is running."""
+    if running := gm.get("/me").get("scene"):
+        gm.post(f"/scenes/{running['id']}/end")
+    order = "time" if game == "totals" else "rounds"
+    scene = gm.post("/scenes", {"name": "Ambush", "order": order, "turns": [hero]})
+    return gm.post(f"/scenes/{scene['id']}/turns")["id"]
+
+
 def subject(party, game, name):
     """The id of a new record that the operation of this name can succeed on."""
     gm, path = party.gm, OPERATIONS[name]["path"]
@@ -36,6 +45,8 @@ def subject(party, game, name):
     hero = gm.post("/characters", {**HEROES[game], "owner_id": party.ana.id})["id"]
     if path.startswith("/characters"):
         return hero
+    if path.startswith("/scenes"):
+        return _scene(gm, game, hero)
     choice = {"attribute": "mind", "approach": "face"} if game == "hits" else {"ability": "stealth"}
     choice["faces"] = [1] if game == "hits" else [1, 2]
     waits = name in ("throw_side", "preview_throw")

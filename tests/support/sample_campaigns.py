@@ -5,7 +5,7 @@ import re
 
 from tests.support.callers import Caller, Party, http
 
-_LISTS = ("/members", "/characters", "/advantages", "/drama-tokens", "/rolls")
+_LISTS = ("/members", "/characters", "/advantages", "/drama-tokens", "/rolls", "/scenes")
 # Sent with an Idempotency-Key when the fixtures are made, and again when they are opened.
 KEPT_REQUEST = {"actor": {"dice": 2}, "difficulty": 1}
 # Ids in it, nulls and the order of its keys are the client's own, and must come through untouched.
@@ -101,10 +101,33 @@ def _hits(party):
     gm.post("/rolls", {"actor": {**pair, "wait": True}, "difficulty": 1, "action": "Left waiting"})
 
 
+def _scenes(party, game):
+    """One that has ended, and one left running with a turn to undo. And both kinds of note."""
+    gm, ana, hero = party.gm, party.ana, party.hero["id"]
+    harm = "stun" if game == "totals" else "wounds"
+    guard = party.npc("Guard", out_at=1, counters={harm: 1})["id"]
+    lurker = party.npc("Lurker", visibility="gm")["id"]
+    path = f"/scenes/{gm.post('/scenes', {'name': 'Gate', 'turns': [hero, guard]})['id']}"
+    ana.post(f"{path}/turns", {"action": "Knocks"})
+    gm.post(f"{path}/undo")
+    gm.patch(path, {"name": "The gate", "turns": [guard, lurker]})
+    gm.post(f"{path}/end", {"clear": [harm]})
+
+    order = "time" if game == "totals" else "rounds"
+    watch = [{"character_id": each, "time": -1, "group": "Watch"} for each in (lurker, guard)]
+    scene = gm.post("/scenes", {"name": "Left running", "order": order, "turns": [hero, *watch]})
+    gm.patch(f"/scenes/{scene['id']}", {"turns": [lurker, guard, hero]})
+    gm.post("/rolls", {"actor": {"dice": 1, "faces": [7]}, "difficulty": 1, "action": "In a scene"})
+    gm.post(f"/scenes/{scene['id']}/turns", {"action": "Whistles"})
+    ana.post("/notes", {"text": "We owe the ferryman 🪙"})
+    gm.post("/notes", {"text": "The ferryman is the spy", "visibility": "gm"})
+
+
 def play_sample_campaign(url, game):
     party = Party(url, game)
     _members(party)
     {"totals": _totals, "hits": _hits}[game](party)
+    _scenes(party, game)
     return party
 
 

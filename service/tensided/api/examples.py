@@ -125,4 +125,20 @@ EXAMPLES: dict[str, dict[str, Any]] = {
     "settle_roll": _either({}),
     "reopen_roll": {"totals": {}},
     "void_roll": _either({}),
+    "start_scene": {
+        "hits": {"name": "The vault", "turns": [{"character_id": "CHARACTER_ID"}]},
+        "totals": {
+            "name": "The docks",
+            "order": "time",
+            "turns": [{"character_id": "CHARACTER_ID", "time": -3}],
+        },
+    },
+    "edit_scene": _either({"name": "The rooftop"}),
+    "end_turn": {
+        "hits": {"action": "forces the door"},
+        "totals": {"kind": "targeted", "action": "fire blast"},
+    },
+    "undo_turn": _either({}),
+    "end_scene": {"hits": {"clear": ["heat"]}, "totals": {"clear": ["stun"]}},
+    "add_note": _either({"text": "The warehouse is on fire."}),
 }

@@ -32,6 +32,7 @@ _TAGS = {
     "campaigns": "A campaign, its members and their tokens.",
     "characters": "Sheets, counters, Advantages and Drama Tokens.",
     "rolls": "Stored rolls, from the call to the settled effect.",
+    "scenes": "Whose turn it is, and notes in the log.",
     "events": "The campaign's log and ledger.",
 }
 _SECURITY = {
@@ -43,6 +44,7 @@ _LINKS = {
     "create_character": ("/id", "/characters/{id}"),
     "create_roll": ("/id", "/rolls/{id}"),
     "roll_command": ("/id", "/rolls/{id}"),
+    "start_scene": ("/id", "/scenes/{id}"),
     "grant_advantage": ("/id", "/advantages/{id}"),
     "add_member": ("/member/id", "/members/{id}"),
     "list_drama_tokens": ("/items/0/id", "/drama-tokens/{id}"),

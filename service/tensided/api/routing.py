@@ -29,7 +29,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # The refusals of each endpoint beyond those that its signature implies.
 REFUSALS: dict[Callable[..., Any], tuple[type[Refusal], ...]] = {}
-_LOCATIONS = {"Roll": "/rolls", "Character": "/characters"}
+_LOCATIONS = {"Roll": "/rolls", "Character": "/characters", "Scene": "/scenes"}
 
 
 def refuses(*refusals: type[Refusal]) -> Callable[[F], F]:

@@ -16,6 +16,7 @@ from tensided.campaign.rolls.odds import Contender, Contest
 from tensided.campaign.rolls.records import BareRoll, RollRecord, Side
 from tensided.campaign.rolls.sides import Participant, Step
 from tensided.campaign.rolls.verdicts import Verdict
+from tensided.campaign.scenes.orders import ROUNDS, TurnOrder
 from tensided.campaign.state import CampaignState
 from tensided.core.chances import Distribution, Prospect
 from tensided.core.dice import Dice
@@ -234,6 +235,12 @@ class Game:
     house_rules: tuple[HouseRule, ...] = ()
     # The kinds of record that only this game has.
     record_kinds: tuple[RecordKind, ...] = ()
+    # How its scenes can count time, besides in rounds.
+    turn_orders: tuple[TurnOrder, ...] = ()
+
+    @cached_property
+    def orders_by_name(self) -> dict[str, TurnOrder]:
+        return {order.name: order for order in (ROUNDS, *self.turn_orders)}
 
     @cached_property
     def default_rules(self) -> dict[str, Any]:

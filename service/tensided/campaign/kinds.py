@@ -6,13 +6,14 @@ from functools import cache
 from tensided.campaign import settings
 from tensided.campaign.characters.kind import CHARACTER
 from tensided.campaign.game import Game
-from tensided.campaign.log import hiding
+from tensided.campaign.log import hiding, notes
 from tensided.campaign.members.kind import MEMBER
 from tensided.campaign.records import EventKind, RecordKind
 from tensided.campaign.rolls.kind import ROLL
+from tensided.campaign.scenes.kind import SCENE
 
 # A kind's `references` may name only kinds that come before it. A game's own kinds come last.
-SHARED_KINDS = (MEMBER, CHARACTER, ROLL)
+SHARED_KINDS = (MEMBER, CHARACTER, ROLL, SCENE)
 
 
 @cache
@@ -22,7 +23,7 @@ def record_kinds(game: Game) -> Mapping[str, RecordKind]:
 
 @cache
 def event_kinds(game: Game) -> Mapping[str, EventKind]:
-    found = {**settings.EVENTS, **hiding.EVENTS, **game.rolls.events}
+    found = {**settings.EVENTS, **hiding.EVENTS, **notes.EVENTS, **game.rolls.events}
     for kind in record_kinds(game).values():
         found |= kind.events
     return found

@@ -9,6 +9,8 @@ from tensided.wire.base import WHOLE, Body, Game, Name, Opaque, Shape, Time, cho
 from tensided.wire.house_rules import HouseRules
 from tensided.wire.paging import PageQuery
 from tensided.wire.pools import Ties
+from tensided.wire.rolls import Can
+from tensided.wire.scenes import Scene
 
 ROLES = ("gm", "player")
 
@@ -83,6 +85,10 @@ class Me(Shape):
     campaign: Campaign
     last_seq: int
     """The newest event. Follow the feed from here."""
+    scene: NotRequired[Scene]
+    """The one that is running."""
+    can: NotRequired[list[Can]]
+    """What the caller may do that belongs to no roll, character or scene."""
 
 
 class SettingsEdit(Body):

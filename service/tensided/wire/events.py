@@ -27,6 +27,7 @@ class Event(Shape):
     character_id: NotRequired[str]
     advantage_id: NotRequired[str]
     drama_token_id: NotRequired[str]
+    scene_id: NotRequired[str]
     subject_member_id: NotRequired[str]
     """The member whom a `member.*` event is about."""
     changed: NotRequired[list[str]]
@@ -34,6 +35,8 @@ class Event(Shape):
     counter: NotRequired[str]
     delta: NotRequired[int]
     reason: NotRequired[str]
+    visibility: NotRequired[str]
+    """Who sees a `note`: `table` or `gm`."""
 
 
 class EventList(Shape):

@@ -19,6 +19,8 @@ class Term(Shape):
     default: NotRequired[int]
     ignores_scale: NotRequired[Annotated[bool, HITS]]
     effect: NotRequired[Annotated[str, TOTALS]]
+    units: NotRequired[Annotated[int, TOTALS]]
+    """The Time Units of a kind of turn."""
     takes_out: NotRequired[bool]
     """Given on the counter that a character's `out_at` watches."""
 
@@ -81,6 +83,8 @@ class GameGuide(Shape):
     intents: NotRequired[Annotated[list[Term], TOTALS]]
     spends: NotRequired[Annotated[list[Term], TOTALS]]
     """The spends that can be made after the throw."""
+    turn_kinds: NotRequired[Annotated[list[Term], TOTALS]]
+    """What a turn on the time track can be spent on."""
 
 
 class GameList(Shape):

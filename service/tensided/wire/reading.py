@@ -23,6 +23,7 @@ _REASONS = {
     "string_too_short": "must not be blank",
     "string_pattern_mismatch": "must not be blank",
     "string_type": "must be text",
+    "too_short": "must not be empty",
     "too_long": "may have {max_length:,} entries at most",
     "list_type": "must be a list",
     "bool_type": "must be true or false",

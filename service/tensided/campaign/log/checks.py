@@ -5,6 +5,7 @@ from tensided.campaign.kinds import event_kinds, record_kinds
 from tensided.campaign.log.records import EventRecord
 from tensided.campaign.records import require, require_short
 from tensided.core import limits
+from tensided.wire.scenes import LATEST_TIME, MOST_FIGHTERS
 
 
 def check_event(game: Game, event: EventRecord) -> None:
@@ -23,6 +24,12 @@ def check_event(game: Game, event: EventRecord) -> None:
         limits.TEXT,
         "detail",
     )
+    require_short([detail.get("text")], limits.TEXT, "detail")
+    edited = detail.get("turns", [])
+    require_short((each.get("verb") for each in edited), limits.NAME, "detail.turns")
+    # An edit may replace everyone in a scene.
+    require(len(edited) <= 2 * MOST_FIGHTERS, "`detail.turns` is too long.")
+    require(abs(detail.get("time", 0)) <= LATEST_TIME, "`detail.time` is out of range.")
     if "moment" in detail:
         in_range = 1 <= detail["moment"].get("difficulty", 1) <= limits.DIFFICULTY
         require(in_range, "`detail.moment.difficulty` is out of range.")

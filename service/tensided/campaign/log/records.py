@@ -18,6 +18,15 @@ class RollSnapshot(Stored):
     spends: dict[str, int]
 
 
+class EditedTurn(Stored):
+    """What an edit of a scene did to one character's entry."""
+
+    character_id: str
+    verb: NotRequired[str]
+    # Given for all who stayed, if their order changed.
+    old_place: NotRequired[int]
+
+
 class Detail(Stored, total=False):
     moment: RollSnapshot
     # The `Side.key` of the side that a step was taken on.
@@ -37,6 +46,15 @@ class Detail(Stored, total=False):
     # For `hidden`: the kind of subject, and the members (or "table") who lost sight of it.
     subject: str
     audience: list[str]
+    # A member's own words: a note, or the action of a turn.
+    text: str
+    gm_only: bool
+    # For a scene: whose turn it was afterwards, and at what time. The event's own `character_id`
+    # says whose it was before.
+    current_id: str
+    time: int
+    turns: list[EditedTurn]
+    undone: bool
 
 
 @no_other_fields
@@ -63,6 +81,8 @@ class EventRecord:
             ("roll", self.roll_id),
             ("roll", self.detail.get("cause_id")),
             ("character", self.character_id),
+            ("character", self.detail.get("current_id")),
+            *(("character", each["character_id"]) for each in self.detail.get("turns", ())),
         ]
         # A member may have been removed since, so the event holds their name itself.
         if self.subject_kind != "member":

@@ -16,7 +16,8 @@ from tensided.campaign.kinds import record_kinds
 from tensided.campaign.log.checks import check_event
 from tensided.campaign.log.records import EventRecord
 from tensided.campaign.members.records import MemberRecord
-from tensided.campaign.records import CampaignRecord, Record, Reference
+from tensided.campaign.records import CampaignRecord, Record, Reference, require
+from tensided.campaign.scenes.records import SceneRecord
 from tensided.campaign.state import EVERYONE
 from tensided.campaign.transfer import upgrades
 from tensided.campaign.transfer.export import FORMAT, VERSION
@@ -190,6 +191,9 @@ class Import:
             self._unarchived += not record.archived
             self._character_lines[record.id] = self._line
             self._unaccounted.update({(record.id, c): n for c, n in record.all_counters.items()})
+        elif isinstance(record, SceneRecord):
+            agrees = (record.status == "running") == (record.id == self.campaign.scene_id)
+            require(agrees, "The campaign's `scene_id` must name the one scene that is running.")
         if len(self._members) > limits.MEMBERS or self._unarchived > limits.CHARACTERS:
             raise Invalid(f"The campaign has more {kind}s than the limit.")
 

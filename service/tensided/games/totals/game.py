@@ -11,6 +11,7 @@ from tensided.games.totals.dice import TotalsDice
 from tensided.games.totals.drama_tokens import DRAMA_TOKEN
 from tensided.games.totals.rolls import TotalsRolls
 from tensided.games.totals.sheets import TotalsSheets
+from tensided.games.totals.time_track import TURN_KINDS, TimeTrack
 from tensided.wire import totals as words
 from tensided.wire.guides import GameGuide
 
@@ -36,6 +37,7 @@ _GUIDE: GameGuide = {
         for term in guides.terms(words.INTENTS)
     ],
     "spends": guides.terms({name: kind.use for name, kind in spends.KINDS.items()}),
+    "turn_kinds": TURN_KINDS,
 }
 
 TOTALS = Game(
@@ -48,4 +50,5 @@ TOTALS = Game(
     commands=TotalsCommands(),
     rolls=TotalsRolls(),
     record_kinds=(ADVANTAGE, DRAMA_TOKEN),
+    turn_orders=(TimeTrack(),),
 )

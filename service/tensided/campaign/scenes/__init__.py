@@ -1,0 +1,1 @@
+"""Scenes: whose turn it is."""

@@ -11,7 +11,6 @@ from typing import Annotated, Any, TypeVar, get_type_hints
 
 from fastapi import APIRouter, Depends, FastAPI
 from fastapi.routing import APIRoute
-from pydantic_core import to_json
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, compile_path
@@ -19,7 +18,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tensided.api.bodies import chunks
 from tensided.api.callers import Call
-from tensided.campaign.paging import Items
+from tensided.campaign.paging import encode
 from tensided.core import limits, names
 from tensided.core.refusals import Invalid, NotFound, Refusal
 from tensided.wire import decoding
@@ -63,13 +62,6 @@ def _receiver(request: Request) -> Receive:
         return {"type": "http.request", "body": await request.body()}
 
     return replay if hasattr(request, "_body") else request.receive
-
-
-def _encoded(answer: Any) -> bytes:
-    if type(answer) is not dict or not isinstance(items := answer.get("items"), Items):
-        return to_json(answer)
-    without = to_json({**answer, "items": []})
-    return without.replace(b'"items":[]', b'"items":[%s]' % b",".join(items.encoded), 1)
 
 
 class Route(APIRoute):
@@ -153,7 +145,7 @@ class Route(APIRoute):
         if answer is None:
             return Response(status_code=self._status)
         headers = {"location": f"{self.location}/{answer['id']}"} if self.location else None
-        return Response(_encoded(answer), self._status, headers, "application/json")
+        return Response(encode(answer), self._status, headers, "application/json")
 
 
 def with_shortcuts(routes: Iterable[BaseRoute], app: ASGIApp) -> ASGIApp:

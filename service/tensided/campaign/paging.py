@@ -40,6 +40,23 @@ class Items(list[T]):
         return self.size > PAGE_BYTES
 
 
+def encode(answer: Any) -> bytes:
+    """Any answer as JSON. It reuses what its `Items` have encoded."""
+    if type(answer) is not dict or not isinstance(items := answer.get("items"), Items):
+        return to_json(answer)
+    without = to_json({**answer, "items": []})
+    return without.replace(b'"items":[]', b'"items":[%s]' % b",".join(items.encoded), 1)
+
+
+def all_items(state: CampaignState, shown: Iterable[T]) -> Items[T]:
+    """For an answer that cannot stop short, such as that of a write to many records."""
+    items: Items[T] = Items()
+    for item in shown:
+        state.checkpoint()
+        items.add(item)
+    return items
+
+
 def each(show: Callable[[CampaignState, R], Mapping[str, Any]]) -> ShowAll[R]:
     return lambda state, records: (show(state, record) for record in records)
 

@@ -5,9 +5,10 @@ import zlib
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar, cast
 
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
+from tensided.campaign.paging import encode
 from tensided.core.refusals import IdempotencyKeyReused
 from tensided.store.tables import answers
 from tensided.store.tokens import hashed
@@ -53,7 +54,7 @@ def once(tx: Transaction, attempt: Attempt | None, work: Callable[[Transaction],
     answer = work(tx)
     row = {"id": answer_id, "campaign_id": tx.state.campaign.id, "request_hash": request_hash}
     # Most of a large answer is `can`, which repeats itself.
-    body = zlib.compress(to_json(answer))
+    body = zlib.compress(encode(answer))
     return Outcome(answer, {**row, "body": body, "given_at": now}, replaces=first is not None)
 
 

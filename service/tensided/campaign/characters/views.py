@@ -50,7 +50,7 @@ def show_character(state: CampaignState, character: CharacterRecord) -> Characte
 
 
 def show_list(state: CampaignState, found: Sequence[CharacterRecord]) -> CharacterList:
-    return {"items": [*show_characters(state, found)]}
+    return {"items": paging.all_items(state, show_characters(state, found))}
 
 
 def search(state: CampaignState, query: CharacterQuery) -> CharacterList:

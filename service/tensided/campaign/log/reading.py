@@ -37,6 +37,9 @@ def show_events(state: CampaignState, records: Sequence[EventRecord]) -> Iterato
     """Those that the viewer may see. A roll is worked out once, however many events it has."""
     kinds = event_kinds(state.game)
     rolls: dict[str, Roll] = {}
+    # An event for other members only is dropped before what it names is loaded.
+    viewer = state.viewer_id
+    records = [each for each in records if viewer in each.detail.get("audience", [viewer])]
     for run in paging.in_runs(records, EventRecord.references):
         state.load_all(reference for record in run for reference in record.references())
         if state.wants_can:

@@ -113,11 +113,8 @@ class MemoryStorage:
 
     def find(self, kind, search):
         found = [r for r in self._where(kind, search.where) if self._seen(r, search.seen_through)]
-        for name, wanted in search.where.items():
-            if isinstance(wanted, StartsWith):
-                return _copy(
-                    sorted(found, key=lambda each: self._value(each, name))[: search.limit]
-                )
+        if name := search.ordered_by:
+            return _copy(sorted(found, key=lambda each: self._value(each, name))[: search.limit])
         return self._page(found, search.newest_first, search.cursor, search.limit)
 
     def columns(self, kind, fields, where):

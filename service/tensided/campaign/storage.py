@@ -17,8 +17,6 @@ class Above(NamedTuple):
 
 
 class StartsWith(NamedTuple):
-    """A search that has one is ordered by that field, and takes no cursor."""
-
     prefix: str
 
 
@@ -38,6 +36,8 @@ class Search(NamedTuple):
     # Start past this `position`.
     cursor: int | None = None
     limit: int | None = None
+    # An indexed field to go by in place of `position`. Such a search takes no cursor.
+    ordered_by: str | None = None
 
 
 class RollSearch(NamedTuple):

@@ -63,14 +63,18 @@ def _seen(kind: str, through: SeenThrough) -> ColumnElement[bool]:
 
 @cache
 def _finding(
-    kind: str, shape: _Shape, through: SeenThrough | None, newest_first: bool
+    kind: str,
+    shape: _Shape,
+    through: SeenThrough | None,
+    newest_first: bool,
+    ordered_by: str | None,
 ) -> Select[Any]:
     columns, cursor = tables.of_kind(kind).c, bindparam("cursor", type_=BigInteger)
     statement = in_campaign(kind).where(*_conditions(kind, shape))
     if through:
         statement = statement.where(_seen(kind, through))
-    if prefixed := [columns[name] for name, how in shape if how == "prefix"]:
-        ordered = statement.order_by(*prefixed)
+    if ordered_by:
+        ordered = statement.order_by(columns[ordered_by])
     elif newest_first:
         ordered = statement.where(columns.position < cursor).order_by(columns.position.desc())
     else:
@@ -103,7 +107,9 @@ def finding(kind: str, search: Search) -> tuple[Select[Any], dict[str, object]]:
     start = LAST_SEQ if search.newest_first else 0
     values["cursor"] = start if search.cursor is None else search.cursor
     values["most"] = search.limit or LAST_SEQ
-    return _finding(kind, shape, search.seen_through, search.newest_first), values
+    return _finding(
+        kind, shape, search.seen_through, search.newest_first, search.ordered_by
+    ), values
 
 
 def counting(kind: str, where: Mapping[str, object]) -> tuple[Select[Any], dict[str, object]]:

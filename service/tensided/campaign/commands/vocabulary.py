@@ -21,7 +21,8 @@ class _VisibleCharacters:
 
     def _find(self, name_key: AnyOf | StartsWith) -> list[Character]:
         seen = None if self._state.is_gm else with_name_seen("id")
-        search = Search({"archived": False, "name_key": name_key}, seen, limit=_MOST_FOUND)
+        where = {"archived": False, "name_key": name_key}
+        search = Search(where, seen, limit=_MOST_FOUND, ordered_by="name_key")
         return [Character(each.id, each.name) for each in self._state.find(CharacterRecord, search)]
 
     def named(self, keys: Collection[str]) -> Sequence[Character]:

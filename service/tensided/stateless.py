@@ -1,25 +1,27 @@
 """Answers the requests that need no account and no database."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from tensided.campaign.game import Game
 from tensided.campaign.house_rules import read_rules
 from tensided.campaign.rolls.odds import Contender, Contest
-from tensided.campaign.rolls.records import BareRoll, Side
+from tensided.campaign.rolls.records import BareRoll
 from tensided.campaign.rolls.results import show_stateless
 from tensided.core.dice import Dice, entered_or, seeded_or_random
 from tensided.core.house_rules import Rules
-from tensided.core.refusals import within
-from tensided.core.throws import Source
+from tensided.core.refusals import Invalid, within
+from tensided.core.throws import Source, check_dice_in_roll
 from tensided.games.registry import GAMES
 from tensided.wire.pools import Pool
 from tensided.wire.requests import (
     OddsRequest,
+    OddsSide,
     OpposedOddsRequest,
     OpposedRequest,
     ResolveRequest,
 )
 from tensided.wire.rolls import Roll
+from tensided.wire.sides import by_pointer
 
 
 def _begin(body: OddsRequest | OpposedOddsRequest | OpposedRequest) -> tuple[Game, BareRoll]:
@@ -45,9 +47,7 @@ def _sources(game: Game, pool: Pool, rules: Rules, at: str) -> list[Source]:
 
 def _throw(game: Game, roll: BareRoll, sources: list[Source], dice: Dice) -> None:
     """Adds the next side: the actor first, and then each opponent."""
-    side = Side("opponent", len(roll.sides) - 1) if roll.sides else Side("actor")
-    side.throw = game.dice.throw(sources, dice, roll.rules)
-    roll.sides.append(side)
+    roll.add_side().throw = game.dice.throw(sources, dice, roll.rules)
 
 
 def _contest(game: Game, roll: BareRoll, pools: Sequence[list[Source]]) -> Contest:
@@ -67,20 +67,23 @@ def contest(body: OddsRequest) -> Contest:
     return _contest(game, roll, [_sources(game, body.pool, roll.rules, "/pool")])
 
 
-def _opposed_pools(
-    game: Game, rules: Rules, body: OpposedRequest | OpposedOddsRequest
-) -> list[list[Source]]:
-    actor = _sources(game, body.actor.pool, rules, "/actor/pool")
-    opponent = _sources(game, body.opponent.pool, rules, "/opponent/pool")
-    with within("/opponent/pool"):
-        game.dice.check_answer(actor, body.opponent.pool)
-    return [actor, opponent]
+def _opposed_pools(game: Game, roll: BareRoll, given: Mapping[str, OddsSide]) -> list[list[Source]]:
+    if len(given) == 1:
+        raise Invalid("`opponent` is required, or else `opponents`.", "/opponent")
+    roll.lists_opponents = "/opponent" not in given
+    pools = [_sources(game, side.pool, roll.rules, f"{at}/pool") for at, side in given.items()]
+    for at, side in list(given.items())[1:]:
+        with within(f"{at}/pool"):
+            game.dice.check_answer(pools[0], side.pool)
+    with within("/opponents"):
+        check_dice_in_roll(sum(game.dice.prospect(pool, roll.rules).dice for pool in pools))
+    return pools
 
 
 def resolve_opposed(body: OpposedRequest) -> Roll:
     game, roll = _begin(body)
-    dice, given = seeded_or_random(body.seed), {"/actor": body.actor, "/opponent": body.opponent}
-    for at, sources in zip(given, _opposed_pools(game, roll.rules, body), strict=True):
+    dice, given = seeded_or_random(body.seed), by_pointer(body.actor, body.opponent, body.opponents)
+    for at, sources in zip(given, _opposed_pools(game, roll, given), strict=True):
         with within(at):
             _throw(game, roll, sources, entered_or(given[at].faces, dice))
     return show_stateless(game, roll)
@@ -88,4 +91,5 @@ def resolve_opposed(body: OpposedRequest) -> Roll:
 
 def opposed_contest(body: OpposedOddsRequest) -> Contest:
     game, roll = _begin(body)
-    return _contest(game, roll, _opposed_pools(game, roll.rules, body))
+    given = by_pointer(body.actor, body.opponent, body.opponents)
+    return _contest(game, roll, _opposed_pools(game, roll, given))

@@ -19,7 +19,7 @@ def test_each_caller_is_offered_what_is_theirs_to_do_as_a_roll_goes_on(totals):
     assert offered() == (["Throw Aim"], ["Throw Aim", "Void", "Correct"])
     totals.ana.post(at(roll, "throws"), {})
     spends = ["Spend a Hero Point", "Play Hot-headed", "Borrow Fire Wall (+3 dice)"]
-    assert offered() == (spends, [*spends, "Settle", "Void", "Correct"])
+    assert offered() == (spends, [*spends, "Step in", "Settle", "Void", "Correct"])
     totals.gm.post(at(roll, "settle"))
     assert offered() == ([], ["Reopen", "Void", "Correct"])
     totals.gm.post(at(roll, "void"))
@@ -46,7 +46,8 @@ def test_a_spend_that_is_used_up_is_no_longer_offered(totals):
 def test_a_double_click_pays_once(totals):
     can = lift(totals)["can"][0]
     die = {"pointer": "/die", "label": "Die", "type": "integer", "required": False}
-    assert can["fields"] == [die | {"min": 0, "max": 1}]
+    faces = {"pointer": "/faces", "label": "Real dice", "type": "faces", "required": False}
+    assert can["fields"] == [die | {"min": 0, "max": 1}, faces | {"min": 1, "max": 1}]
     totals.ana.call(can["method"], can["path"], can["body"])
     totals.ana.refused("stale_version", can["method"], can["path"], can["body"])
     assert totals.ana.counters(totals.hero)["hero_points"] == 1
@@ -76,7 +77,11 @@ def test_a_characters_form_lists_what_it_can_use_now(totals):
     [form] = offers(totals.ana.get(at(totals.hero)), "roll")
     fields = {field["pointer"]: field for field in form["fields"]}
     assert [at for at, field in fields.items() if field["required"]] == ["/actor/ability"]
-    assert not {"/actor/faces", "/actor/modifiers", "/secret"} & set(fields)
+    assert (fields["/actor/faces"]["type"], fields["/actor/modifiers"]["type"]) == (
+        "faces",
+        "modifiers",
+    )
+    assert not {"/secret", "/hold"} & set(fields)
     assert options(form, "/actor/advantages") == [free["id"]]
     assert options(form, "/actor/progression") == ["Fire Wall"]
     assert options(form, "/visibility") == ["table", "private"]

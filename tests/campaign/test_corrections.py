@@ -56,7 +56,10 @@ def test_a_difficulty_may_come_after_the_throw(totals):
     roll = lift(totals, 9, 9, intent="move_other", action="Shove")
     assert not {"outcome", "margin", "effect"} & set(roll)
     late = totals.gm.patch(at(roll), {"difficulty": 8})
-    assert (late["margin"], late["effect"]) == (10, {"kind": "push", "amount": 2})
+    assert (late["margin"], late["effect"]) == (
+        10,
+        {"kind": "push", "amount": 2, "no_target": True},
+    )
     assert (late["actor"], late["action"]) == (roll["actor"], "Shove")
     assert not {"intent", "action"} & set(totals.gm.patch(at(roll), {"intent": "", "action": ""}))
 

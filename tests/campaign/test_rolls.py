@@ -24,8 +24,10 @@ def test_a_stored_roll_is_the_stateless_roll_and_its_record(totals):
     }
     bare = totals.ana.post("/resolve", {"game": "totals", "pool": pool, "faces": faces, **terms})
     bare["actor"] |= {"name": "Firebike Mike", "character_id": totals.hero["id"]}
-    assert roll == roll | bare | {"text": f"Firebike Mike: {bare['text']}"}
-    assert (roll["actor"]["score"], roll["effect"]) == (42, {"kind": "stun", "amount": 2})
+    assert (bare["actor"]["score"], bare["effect"]) == (42, {"kind": "stun", "amount": 2})
+    bare["effect"] |= {"no_target": True}
+    text = f"Firebike Mike: {bare['text']}".replace("2 Stun", "2 Stun, with nobody to take it")
+    assert roll == roll | bare | {"text": text}
     assert (roll["version"], roll["status"], roll["waiting_for"]) == (1, "open", [])
     assert roll["author_id"] == totals.ana.id
 

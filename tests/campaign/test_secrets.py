@@ -74,7 +74,7 @@ def test_a_secret_difficulty_hides_all_that_gives_it_away_but_not_the_result(tot
     seen = totals.ana.post(at(roll, "throws"), choice)
     assert not {"difficulty", "difficulty_label", "margin"} & set(seen)
     assert (seen["outcome"], seen["additional_successes"]) == ("success", 1)
-    assert seen["effect"] == {"kind": "stun", "amount": 2}
+    assert seen["effect"] == {"kind": "stun", "amount": 2, "no_target": True}
     assert {"chance" in can for can in offers(seen, "spend")} == {False}
     assert "15" not in seen["text"] + "".join(each["text"] for each in totals.ana.events())
 

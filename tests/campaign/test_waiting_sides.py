@@ -11,7 +11,10 @@ def shot(party, target, **more):
 
 def test_a_side_with_only_a_character_waits_for_its_controller(totals):
     roll = totals.gm.post("/rolls", {"actor": side(totals.hero), "difficulty": 15})
-    assert (roll["status"], roll["waiting_for"]) == ("waiting", [{"side": "actor", "for": "throw"}])
+    assert (roll["status"], roll["waiting_for"]) == (
+        "waiting",
+        [{"side": "actor", "for": "throw", "member_id": totals.ana.id}],
+    )
     assert roll["actor"] == {"name": "Firebike Mike", "character_id": totals.hero["id"]}
     choice = {"ability": "strength", "hero_points": 1, "faces": [5, 5, 5]}
     totals.ben.refused("forbidden", "POST", at(roll, "throws"), choice)
@@ -108,8 +111,8 @@ def test_a_left_out_side_is_the_one_the_caller_can_act_on_the_actor_first(hits):
     rival = hits.ben.post("/characters", {"name": "Rook"})
     body = {"actor": side(hits.hero), "opponent": side(rival)}
     choice = {"attribute": "will", "approach": "face", "faces": [8]}
-    for first, left in ((hits.ben, "actor"), (hits.gm, "opponent")):
+    for first, left, awaited in ((hits.ben, "actor", hits.ana), (hits.gm, "opponent", hits.ben)):
         roll = first.post(at(hits.ana.post("/rolls", body), "throws"), choice)
-        assert roll["waiting_for"] == [{"side": left, "for": "throw"}]
+        assert roll["waiting_for"] == [{"side": left, "for": "throw", "member_id": awaited.id}]
         roll = hits.gm.post(at(roll, "throws"), choice)
         assert (roll["outcome"], roll["status"]) == ("tie", "settled")

@@ -13,7 +13,8 @@ OPERATIONS = {
 }
 ONLY_IN = {
     "hits": {"answer_setback", "choose_cost"},
-    "totals": {"spend", "reopen_roll", "grant_advantage", "remove_advantage", "spend_drama_token"},
+    "totals": {"spend", "reopen_roll", "grant_advantage", "remove_advantage", "spend_drama_token"}
+    | {"preview_spend", "react", "strike_reaction", "pass_side"},
 }
 
 
@@ -52,6 +53,11 @@ def subject(party, game, name):
     waits = name in ("throw_side", "preview_throw")
     actor = {"character_id": hero, **({} if waits else choice)}
     roll = gm.post("/rolls", {"actor": actor, "difficulty": 3})["id"]
+    if name == "pass_side":
+        gm.patch(f"/rolls/{roll}", {"difficulty": 20, "hold": False})
+    elif name == "strike_reaction":
+        reaction = {"character_id": party.hero["id"], "intent": "prevent_action", "ability": "aim"}
+        gm.post(f"/rolls/{roll}/reactions", reaction)
     if name == "choose_cost":
         offer = {"kind": "cost", "text": "It hurts.", "cost": {"kind": "wound"}}
         gm.post(f"/rolls/{roll}/setback", offer)

@@ -186,7 +186,7 @@ def finish_sample_rolls(gm, game):
         assert ana.post(f"{paths['Left waiting']}/throws", {"faces": [7]})["status"] == "settled"
         assert gm.patch(paths["Left open"], {"difficulty": 2})["outcome"] == "failure"
         offered = [
-            r for r in gm.all("/rolls") if {"side": "actor", "for": "cost"} in r["waiting_for"]
+            r for r in gm.all("/rolls") if [wait["for"] for wait in r["waiting_for"]] == ["cost"]
         ]
         ana.post(f"/rolls/{offered[0]['id']}/cost", {"accept": True})
         assert gm.counters(hero) == {"wounds": 4, "heat": 0}

@@ -123,6 +123,7 @@ async def count_faces(call: MemberCall, query: Annotated[FaceQuery, Query()]) ->
 
 
 @router.post("/advantages", status_code=201)
+@refuses(LimitReached)
 async def grant_advantage(call: MemberCall, body: NewAdvantage) -> Advantage:
     """Grant an Advantage, in `totals` (GM)."""
     return await call.write(advantages.grant, body)

@@ -118,6 +118,20 @@ EXAMPLES: dict[str, dict[str, Any]] = {
     "preview_throw": _CHOICES,
     "throw_side": _CHOICES,
     "spend": {"totals": {"kind": "hero_point"}},
+    "preview_spend": {"totals": {"kind": "hero_point", "die": 0}},
+    "create_group_roll": {
+        game: {"actors": ["CHARACTER_ID"], "each": _CHOICES[game], "difficulty": 3}
+        for game in _POOLS
+    },
+    "react": {
+        "totals": {
+            "character_id": "CHARACTER_ID",
+            "intent": "prevent_action",
+            "ability": "strength",
+        }
+    },
+    "strike_reaction": {"totals": {"index": 0}},
+    "pass_side": {"totals": {}},
     "answer_setback": {
         "hits": {"kind": "cost", "text": "The door gives, loudly.", "cost": {"kind": "heat"}}
     },

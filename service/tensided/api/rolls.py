@@ -8,21 +8,33 @@ from starlette.responses import Response
 from tensided.api.callers import MemberCall
 from tensided.api.routing import group, refuses
 from tensided.api.showing import shown
-from tensided.campaign.rolls import access, creation, previews, rulings, throws, views
-from tensided.campaign.rolls.views import show_roll
+from tensided.campaign.rolls import (
+    access,
+    creation,
+    groups,
+    previews,
+    rulings,
+    searching,
+    throws,
+)
+from tensided.campaign.rolls.views import show_group, show_roll
 from tensided.core.refusals import AgainstRules, LimitReached, NotEnough, StaleVersion, WrongState
 from tensided.games.hits import setbacks
-from tensided.games.totals import spending
+from tensided.games.totals import deciding, reactions, spending
 from tensided.wire.base import Versioned
 from tensided.wire.odds import Odds
 from tensided.wire.roll_requests import (
     CostRequest,
+    NewGroupRoll,
     NewRoll,
+    OnSide,
+    ReactionRequest,
     RollEdit,
     RollList,
     RollQuery,
     SetbackRequest,
     SpendRequest,
+    StrikeRequest,
     ThrowRequest,
 )
 from tensided.wire.rolls import Roll
@@ -40,6 +52,13 @@ async def create_roll(call: MemberCall, body: NewRoll) -> Roll:
     return await call.write(shown(creation.create, show_roll), body)
 
 
+@router.post("/rolls/group", status_code=201)
+@refuses(*_PAYING)
+async def create_group_roll(call: MemberCall, body: NewGroupRoll) -> RollList:
+    """Make an ordinary roll for each of several actors, all or none."""
+    return await call.write(shown(groups.create, show_group), body)
+
+
 @router.post("/rolls/preview", response_model=Odds)
 @refuses(*_PAYING)
 async def preview_roll(call: MemberCall, body: NewRoll) -> Response:
@@ -50,7 +69,7 @@ async def preview_roll(call: MemberCall, body: NewRoll) -> Response:
 @router.get("/rolls")
 async def list_rolls(call: MemberCall, query: Annotated[RollQuery, Query()]) -> RollList:
     """List rolls, newest first."""
-    return await call.read(views.search, query)
+    return await call.read(searching.search, query)
 
 
 @router.get("/rolls/{id}")
@@ -91,6 +110,34 @@ async def spend(call: MemberCall, id: str, body: SpendRequest) -> Roll:
     return await call.write(shown(spending.spend, show_roll), id, body)
 
 
+@router.post("/rolls/{id}/spends/preview", response_model=Odds)
+@refuses(*_PAYING, StaleVersion)
+async def preview_spend(call: MemberCall, id: str, body: SpendRequest) -> Response:
+    """Get the odds of a spend, on any die, without making it."""
+    return await call.services.odds_queue.answer(await call.read(spending.preview, id, body))
+
+
+@router.post("/rolls/{id}/reactions")
+@refuses(*_PAYING, StaleVersion)
+async def react(call: MemberCall, id: str, body: ReactionRequest) -> Roll:
+    """Step in against the actor, in `totals` (the character's controller)."""
+    return await call.write(shown(reactions.react, show_roll), id, body)
+
+
+@router.post("/rolls/{id}/strike")
+@refuses(*_CHANGING, AgainstRules)
+async def strike_reaction(call: MemberCall, id: str, body: StrikeRequest) -> Roll:
+    """Strike a reaction, and return what it cost (GM)."""
+    return await call.write(shown(reactions.strike, show_roll), id, body)
+
+
+@router.post("/rolls/{id}/pass")
+@refuses(*_CHANGING, AgainstRules)
+async def pass_side(call: MemberCall, id: str, body: OnSide) -> Roll:
+    """Decline to spend, so that the roll can settle itself (the side's controller)."""
+    return await call.write(shown(deciding.pass_side, show_roll), id, body)
+
+
 @router.post("/rolls/{id}/setback")
 @refuses(*_CHANGING, AgainstRules)
 async def answer_setback(call: MemberCall, id: str, body: SetbackRequest) -> Roll:
@@ -106,7 +153,7 @@ async def choose_cost(call: MemberCall, id: str, body: CostRequest) -> Roll:
 
 
 @router.post("/rolls/{id}/settle")
-@refuses(*_CHANGING)
+@refuses(*_CHANGING, LimitReached)
 async def settle_roll(call: MemberCall, id: str, body: Versioned) -> Roll:
     """End the spending and apply the effect (GM)."""
     return await call.write(shown(rulings.settle, show_roll), id, body)

@@ -39,9 +39,9 @@ async def resolve(body: ResolveRequest) -> Roll:
 
 
 @router.post("/resolve/opposed")
-@refuses(AgainstRules)
+@refuses(AgainstRules, LimitReached)
 async def resolve_opposed(body: OpposedRequest) -> Roll:
-    """Roll one pool against another."""
+    """Roll one pool against another, or against several."""
     return stateless.resolve_opposed(body)
 
 
@@ -63,9 +63,9 @@ async def odds(call: Call, body: OddsRequest) -> Response:
 
 
 @router.post("/odds/opposed", response_model=Odds)
-@refuses(AgainstRules, Unavailable)
+@refuses(AgainstRules, LimitReached, Unavailable)
 async def odds_opposed(call: Call, body: OpposedOddsRequest) -> Response:
-    """Get the exact odds of one pool against another."""
+    """Get the exact odds of one pool against another, or against several."""
     return await call.services.odds_queue.answer(stateless.opposed_contest(body))
 
 

@@ -4,13 +4,14 @@ A method that is not abstract has a default that suits a game without that featu
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from tensided.campaign.characters.records import CharacterRecord
 from tensided.campaign.commands.rules import CommandRules
+from tensided.campaign.log.records import EventRecord
 from tensided.campaign.records import EventKind, RecordKind, Reference
 from tensided.campaign.rolls.odds import Contender, Contest
 from tensided.campaign.rolls.records import BareRoll, RollRecord, Side
@@ -105,6 +106,10 @@ class DiceRules(ABC):
     def chances(self, contest: Contest, actor: Contender) -> Odds:
         """The chance of each of the actor's outcomes, against the highest of the opponents."""
 
+    def chance_of(self, contest: Contest, side: Side) -> float | None:
+        """One side's chance of winning, where a game lets it spend to raise that."""
+        return None
+
 
 class SheetRules(ABC):
     """What a character's sheet holds."""
@@ -159,6 +164,10 @@ class ChoiceRules(ABC):
     def fields(self, who: Participant, at: str) -> list[wire.FormField]:
         """The form for a choice that lies at the pointer `at` of a request."""
 
+    @abstractmethod
+    def fields_for_anyone(self, at: str) -> list[wire.FormField]:
+        """The least form for a choice, which fits every sheet."""
+
     def load_for_fields(self, state: CampaignState, character_ids: Sequence[str]) -> None:
         """Loads what `fields` will read for these characters."""
 
@@ -183,6 +192,25 @@ class RollRules:
         """The new value of each of the `extras` that a request gives, once checked."""
         return {}
 
+    def after_correction(self, roll: RollRecord, changed: Iterable[str]) -> None:
+        """Called once a GM has changed these terms."""
+
+    def seen_changes(self, state: CampaignState, roll: RollRecord, changed: list[str]) -> list[str]:
+        """Those of a correction's terms that the viewer may know were changed."""
+        return changed
+
+    def offers(self, state: CampaignState, roll: RollRecord) -> Iterable[wire.Can]:
+        """The roll's entries in `can` that belong to no step."""
+        return ()
+
+    def may_join(self, state: CampaignState, roll: RollRecord) -> list[str]:
+        """The characters whose choice `offers` will give a form for."""
+        return []
+
+    def offers_for_character(self, who: Participant) -> Iterable[wire.Can]:
+        """The game's own ready-made rolls, for the actor of a roll that is yet to be made."""
+        return ()
+
     def term_fields(self, state: CampaignState, roll: RollRecord) -> list[wire.FormField]:
         return []
 
@@ -193,8 +221,8 @@ class RollRules:
     def show(self, state: CampaignState, roll: RollRecord, shown: wire.Roll) -> None:
         """Adds those of the game's own fields that the viewer may see."""
 
-    def rewind(self, side: Side, event_kind: str) -> Side:
-        """A side without the `extras` that it cannot yet have had at an event of this kind."""
+    def rewind(self, side: Side, event: EventRecord) -> Side:
+        """A side without the `extras` that it did not yet have at an event."""
         return side
 
     def waits(self, roll: RollRecord) -> Iterator[tuple[Side, str]]:
@@ -208,6 +236,12 @@ class RollRules:
     def settles_itself(self, state: CampaignState, roll: RollRecord) -> bool:
         """Asked after each change to an open roll that has an outcome."""
         return True
+
+    def check_settling(self, state: CampaignState, roll: RollRecord) -> None:
+        """Refuses to settle a roll whose effects there is no room for."""
+
+    def after_reopening(self, roll: RollRecord) -> None:
+        """Called once a settled roll is open again."""
 
     def apply_effects(self, state: CampaignState, roll: RollRecord) -> None:
         """Does what a roll does when it is settled."""
@@ -237,6 +271,8 @@ class Game:
     record_kinds: tuple[RecordKind, ...] = ()
     # How its scenes can count time, besides in rounds.
     turn_orders: tuple[TurnOrder, ...] = ()
+    # Its own entries in the `can` of `GET /me`.
+    offers_for_member: Callable[[CampaignState], Iterable[wire.Can]] = lambda state: ()
 
     @cached_property
     def orders_by_name(self) -> dict[str, TurnOrder]:

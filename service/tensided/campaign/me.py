@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tensided.campaign import forms
 from tensided.campaign.log import notes
 from tensided.campaign.members.views import show_member
+from tensided.campaign.rolls import groups
 from tensided.campaign.scenes import offers as scene_offers
 from tensided.campaign.scenes.changes import find_scene
 from tensided.campaign.scenes.views import show_scene
@@ -30,10 +31,11 @@ def _new_character(state: CampaignState) -> Can:
 
 
 def _offers(state: CampaignState) -> Iterator[Can]:
-    """None of these may cost a query, since every client asks for them often."""
     yield _new_character(state)
     yield from scene_offers.for_member(state)
     yield from notes.for_member(state)
+    yield from groups.offers_for_member(state)
+    yield from state.game.offers_for_member(state)
 
 
 def get(state: CampaignState) -> Me:

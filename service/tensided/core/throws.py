@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tensided.core import limits
+from tensided.core.refusals import LimitReached
+
 
 @dataclass(slots=True)
 class Source:
@@ -38,6 +41,16 @@ class Throw:
     # The least trustworthy origin of any face.
     origin: str
     spends: tuple[Spend, ...] = ()
+
+    def count_dice(self) -> int:
+        return len(self.faces) + sum([spend.dice for spend in self.spends])
+
+
+def check_dice_in_roll(count: int) -> None:
+    if count > limits.DICE_IN_ROLL:
+        raise LimitReached(
+            f"A roll holds {limits.DICE_IN_ROLL} dice at most, over all its sides.", ""
+        )
 
 
 def dice_in(sources: Sequence[Source]) -> int:

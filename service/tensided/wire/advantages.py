@@ -5,6 +5,7 @@ from typing import NotRequired
 from tensided.wire.base import Body, Id, Name, Shape
 from tensided.wire.paging import PageQuery
 from tensided.wire.pools import AdvantageDice
+from tensided.wire.rolls import Can
 
 
 class Advantage(Shape):
@@ -17,6 +18,7 @@ class Advantage(Shape):
     """The character who may use it. Without one, anyone may."""
     roll_id: NotRequired[str]
     """The roll that created it."""
+    can: NotRequired[list[Can]]
 
 
 class AdvantageList(Shape):
@@ -37,6 +39,7 @@ class DramaToken(Shape):
     trait: str
     roll_id: NotRequired[str]
     spent: bool
+    can: NotRequired[list[Can]]
 
 
 class DramaTokenList(Shape):

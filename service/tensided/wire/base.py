@@ -26,9 +26,9 @@ from tensided.core.refusals import Invalid
 from tensided.wire import docstrings
 
 GameName = Literal["hits", "totals"]
-SideName = Literal["actor", "opponent"]
+SideName = Literal["actor", "opponent", "reaction"]
 GAME_NAMES: tuple[GameName, ...] = ("hits", "totals")
-SIDE_NAMES: tuple[SideName, ...] = ("actor", "opponent")
+SIDE_NAMES: tuple[SideName, ...] = ("actor", "opponent", "reaction")
 
 
 def _publish(schema: dict[str, Any], shape: type) -> None:
@@ -166,6 +166,8 @@ Time = Annotated[
 ]
 Game = Annotated[GameName, word(GAME_NAMES)]
 Side = Annotated[SideName, word(SIDE_NAMES)]
+Index = Annotated[int, Field(ge=0, lt=limits.OPPONENTS), WHOLE]
+OPPONENTS = Field(min_length=1, max_length=limits.OPPONENTS)
 
 
 class Versioned(Body):

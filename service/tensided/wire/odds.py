@@ -27,6 +27,15 @@ class WithSpend(Shape):
     drama_trait: NotRequired[float]
 
 
+class OutcomeChances(Shape):
+    """The chance of each of the actor's outcomes against one opponent alone."""
+
+    success: NotRequired[float]
+    failure: NotRequired[float]
+    tie: NotRequired[Annotated[float, HITS]]
+    setback: NotRequired[Annotated[float, HITS]]
+
+
 class Odds(Shape):
     """The chance of each of the actor's outcomes. With nothing to beat, only distributions."""
 
@@ -38,6 +47,10 @@ class Odds(Shape):
     actor: NotRequired[SideOdds]
     """Left out only in a preview, of a side that is secret or has yet to choose."""
     opponent: NotRequired[SideOdds]
+    opponents: NotRequired[list[OutcomeChances]]
+    """In place of `opponent`. The other chances are then against the highest of their scores."""
+    chance: NotRequired[float]
+    """In the preview of a spend: the chance that the side which spends then wins."""
     additional_successes: NotRequired[Annotated[list[float], TOTALS]]
     """Entry k is the chance of succeeding with exactly k."""
     with_spend: NotRequired[Annotated[WithSpend, TOTALS]]

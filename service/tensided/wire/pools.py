@@ -25,6 +25,7 @@ AttributeName = Annotated[str, word(hits.ATTRIBUTES), choices(hits.ATTRIBUTES)]
 ApproachName = Annotated[str, word(hits.APPROACHES), choices(hits.APPROACHES)]
 AbilityName = Annotated[str, word(totals.ABILITIES), choices(totals.ABILITIES)]
 Intent = Annotated[str, word(totals.INTENTS), choices(totals.INTENTS)]
+ReactionIntent = Annotated[str, word(totals.REACTIONS), choices(totals.REACTIONS)]
 Ties = Annotated[str, word(totals.TIES), choices(totals.TIES)]
 
 AttributeRating = Annotated[int, Field(ge=hits.LOWEST_ATTRIBUTE, le=hits.HIGHEST_RATING), WHOLE]

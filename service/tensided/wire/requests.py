@@ -2,7 +2,18 @@
 
 from typing import Annotated
 
-from tensided.wire.base import TOTALS, Body, Difficulty, Faces, Game, Opaque, Side, Text
+from tensided.wire.base import (
+    OPPONENTS,
+    TOTALS,
+    Body,
+    Difficulty,
+    Faces,
+    Game,
+    Index,
+    Opaque,
+    Side,
+    Text,
+)
 from tensided.wire.house_rules import HouseRules
 from tensided.wire.pools import Intent, Pool, Spend, Ties
 from tensided.wire.rolls import Roll
@@ -50,12 +61,16 @@ class _Opposed(_Action):
 
 class OpposedOddsRequest(_Opposed):
     actor: OddsSide
-    opponent: OddsSide
+    opponent: OddsSide | None = None
+    opponents: Annotated[list[OddsSide], OPPONENTS] | None = None
+    """In place of `opponent`."""
 
 
 class OpposedRequest(_Seeded, _Opposed):
     actor: ResolveSide
-    opponent: ResolveSide
+    opponent: ResolveSide | None = None
+    opponents: Annotated[list[ResolveSide], OPPONENTS] | None = None
+    """In place of `opponent`. The actor throws once, against each of them."""
 
 
 class ImproveOddsRequest(Body):
@@ -63,6 +78,8 @@ class ImproveOddsRequest(Body):
     """A `totals` Roll, exactly as it was returned."""
     side: Side | None = None
     """Who spends; by default the actor."""
+    index: Index | None = None
+    """Which of the roll's `opponents`, counted from 0."""
     spend: Spend
 
 

@@ -1,6 +1,6 @@
 """The bodies of the routes that make and change a stored roll."""
 
-from typing import Annotated, NamedTuple, NotRequired
+from typing import Annotated, Literal, NotRequired
 
 from pydantic import BeforeValidator, Field
 
@@ -9,6 +9,7 @@ from tensided.wire import hits, totals
 from tensided.wire.base import (
     FEW,
     HITS,
+    OPPONENTS,
     TOTALS,
     WHOLE,
     Body,
@@ -17,6 +18,7 @@ from tensided.wire.base import (
     Faces,
     FilledText,
     Id,
+    Index,
     Label,
     Name,
     Shape,
@@ -36,6 +38,7 @@ from tensided.wire.pools import (
     Intent,
     LentPower,
     Modifier,
+    ReactionIntent,
     Spend,
 )
 from tensided.wire.rolls import Roll
@@ -88,6 +91,12 @@ class RollSide(Choice):
     """A GM's call: the side waits, and any Attribute, Approach or Ability given is fixed."""
 
 
+SideOrId = Annotated[
+    RollSide,
+    BeforeValidator(lambda given: {"character_id": given} if isinstance(given, str) else given),
+]
+
+
 class AdvantagePlan(Body):
     """What a success creates when the intent is `create_advantage`."""
 
@@ -105,36 +114,41 @@ class Staging(Body):
     """`table` by default. Only a GM sets `gm`."""
     secret: bool | None = None
     """A GM's: hides from players the Difficulty and any throw that no player controls."""
+    hold: Annotated[bool | None, TOTALS] = None
+    """True leaves the roll for a GM to settle. Only a GM sends false."""
 
 
 class _Terms(Staging):
     difficulty: Difficulty | None = None
     action: Text | None = None
     advantage: Annotated[AdvantagePlan | None, TOTALS] = None
+    real_action: Annotated[Text | None, TOTALS] = None
+    """What `action` is a cover for. It makes the intent `hide_action`."""
 
 
-class GivenSide(NamedTuple):
-    role: str
-    place: int
-    # Where in the request it lies.
-    pointer: str
-    side: RollSide
-
-
-class NewRoll(_Terms):
-    actor: RollSide
+class _NewTerms(_Terms):
     opponent: RollSide | None = None
     intent: Annotated[Intent | None, TOTALS] = None
 
-    def sides(self) -> list[GivenSide]:
-        found = [GivenSide("actor", 0, "/actor", self.actor)]
-        if self.opponent is not None:
-            found.append(GivenSide("opponent", 0, "/opponent", self.opponent))
-        return found
+
+class NewRoll(_NewTerms):
+    actor: RollSide
+    opponents: Annotated[list[SideOrId], OPPONENTS] | None = None
+    """In place of `opponent`. A bare id stands for `{character_id}`."""
+
+
+class NewGroupRoll(_NewTerms):
+    """An ordinary roll for each of `actors`."""
+
+    actors: Annotated[list[SideOrId], Field(min_length=1, max_length=limits.GROUP)]
+    """A bare id stands for `{character_id}`."""
+    each: RollSide | None = None
+    """What the actors share. An actor's own field wins over it."""
 
 
 class RollEdit(Versioned, _Terms):
-    """What is left out is kept. `""` clears `action`, `intent` and `target_id`."""
+    """What is left out is kept. `""` clears `action`, `intent`, `target_id` and
+    `real_action`."""
 
     intent: Annotated[Annotated[str, word(totals.INTENTS, clearable=True)] | None, TOTALS] = None
 
@@ -142,6 +156,8 @@ class RollEdit(Versioned, _Terms):
 class OnSide(Versioned):
     side: Side | None = None
     """By default the side that the caller can act on, the actor first."""
+    index: Index | None = None
+    """Which of the roll's `opponents` or `reactions`, counted from 0."""
 
 
 class ThrowRequest(OnSide, Choice):
@@ -151,6 +167,18 @@ class ThrowRequest(OnSide, Choice):
 class SpendRequest(OnSide, Spend):
     faces: Faces | None = None
     """The re-rolled die first, then the added ones."""
+
+
+class ReactionRequest(Versioned, Choice):
+    character_id: Id
+    intent: ReactionIntent
+    protects_id: Id | None = None
+    """For `prevent_damage`: the roll's target, or else an opponent. Needed if there are several."""
+
+
+class StrikeRequest(Versioned):
+    index: Index
+    """Which of the roll's `reactions`, counted from 0."""
 
 
 class CostOffer(Body):
@@ -172,6 +200,13 @@ class CostRequest(OnSide):
 class RollQuery(PageQuery):
     status: Status | None = None
     character_id: Id | None = None
+    """On any side."""
+    group_id: Id | None = None
+    scene_id: Id | None = None
+    awaiting: Annotated[Literal["me"], word(["me"]), choices(["me"])] | None = None
+    """Keeps the rolls that the caller holds up."""
+    q: Text | None = None
+    """Keeps the rolls whose `action` holds this text, in any letter case."""
 
 
 class RollList(Shape):

@@ -84,8 +84,25 @@ class Fixed(Shape):
     ability: NotRequired[Annotated[str, TOTALS]]
 
 
+class Effect(Shape):
+    kind: str
+    """`stun`, `structure`, `push`, `advantage` or `recover`."""
+    amount: Whole
+    character_id: NotRequired[str]
+    """Who takes it, in a stored roll, where the caller may know."""
+    name: NotRequired[str]
+    applied: NotRequired[Whole]
+    """Once settled, how far their counter really moved, for those who see that counter."""
+    no_target: NotRequired[bool]
+    """Given if a stored roll's effect has nobody to land on."""
+
+
 class Throw(Shape):
-    """One side of a roll. A stored side has no dice while it waits, or where they are secret."""
+    """One side of a roll. A stored side has no dice while it waits, or where they are secret.
+
+    An entry of `opponents` also has the verdict of the actor against it alone, and an entry of
+    `reactions` has its `winner` and `margin`.
+    """
 
     name: NotRequired[str]
     character_id: NotRequired[str]
@@ -101,12 +118,21 @@ class Throw(Shape):
     setback_answer: NotRequired[Annotated[SetbackAnswer, HITS]]
     dice_from: NotRequired[str]
     """`server`, `seed` or `entered`: the least trustworthy origin of any face."""
-
-
-class Effect(Shape):
-    kind: str
-    """`stun`, `structure`, `push` or `advantage`."""
-    amount: Whole
+    outcome: NotRequired[str]
+    """The actor's, against this opponent."""
+    winner: NotRequired[str]
+    """`actor`, `opponent`, `reaction` or `tie`."""
+    margin: NotRequired[Whole]
+    """The actor's score, less this one."""
+    additional_successes: NotRequired[Annotated[Whole, TOTALS]]
+    effect: NotRequired[Annotated[Effect, TOTALS]]
+    prevented: NotRequired[Annotated[bool, TOTALS]]
+    """Given if a reaction has turned the actor's success against it into a failure."""
+    intent: NotRequired[Annotated[str, TOTALS]]
+    """A reaction's: `prevent_action` or `prevent_damage`."""
+    protects_id: NotRequired[Annotated[str, TOTALS]]
+    struck: NotRequired[Annotated[bool, TOTALS]]
+    """Given if a GM has struck this reaction, which then counts for nothing."""
 
 
 class PlannedAdvantage(Shape):
@@ -117,11 +143,23 @@ class PlannedAdvantage(Shape):
     holder_id: NotRequired[str]
 
 
-Wait = TypedDict("Wait", {"side": str, "for": str})
+Wait = TypedDict(
+    "Wait", {"side": str, "index": NotRequired[Whole], "for": str, "member_id": NotRequired[str]}
+)
 Wait.__doc__ = (
-    "What a side waits for: a `throw`, a `setback` answer, or the choice to pay a `cost`."
+    "What a side waits for: a `throw`, a `setback` answer, or the choice to pay a `cost`. "
+    "`member_id` is the player whom it awaits, where the caller may know."
 )
 with_config(SHAPE)(Wait)
+
+
+class Deciding(Shape):
+    """A side that is losing, and can still spend."""
+
+    side: str
+    index: NotRequired[Whole]
+    member_id: NotRequired[str]
+    """The player who must spend or pass."""
 
 
 class Option(Shape):
@@ -129,26 +167,41 @@ class Option(Shape):
     label: str
 
 
+class Condition(Shape):
+    pointer: str
+    values: list[str]
+
+
 class FormField(Shape):
     pointer: str
     """Where in `body` the value goes, as a JSON Pointer."""
     label: str
     type: str
-    """`text`, `integer`, `boolean`, `one` or `many`."""
+    """`text`, `integer`, `boolean`, `one`, `many`, `character`, `characters`, `modifiers` or
+    `faces`."""
     required: bool
     min: NotRequired[Whole]
     max: NotRequired[Whole]
-    """The highest `integer`, the longest `text`, or the most choices in `many`."""
+    """The highest `integer`, the longest `text`, or the most entries in a list."""
     options: NotRequired[list[Option]]
+    open: NotRequired[bool]
+    """Given on a `many` that also takes values that it does not list."""
+    when: NotRequired[Condition]
+    """The field applies only while that other field has one of those values."""
+    instead_of: NotRequired[list[str]]
+    """The pointers of fields to leave out when this one is filled."""
+    exclude: NotRequired[list[str]]
+    """The ids that a `character` or `characters` field does not take."""
 
 
 class Can(Shape):
     """Something that the caller may do now: `body`, with the required fields filled in."""
 
     action: str
-    """`roll`, `adjust`, `throw`, `spend`, `setback`, `cost`, `correct`, `settle`, `reopen` or
-    `void`."""
+    """What it does, such as `roll`, `throw`, `spend`, `react`, `pass` or `settle`."""
     side: NotRequired[str]
+    index: NotRequired[Whole]
+    """Which of the roll's `opponents` or `reactions`."""
     label: str
     chance: NotRequired[float]
     """That side's chance of winning after this spend. Not given in lists or events."""
@@ -173,14 +226,21 @@ class Roll(Shape):
     """The house rules that it was made under, where they differ from the default."""
     actor: Throw
     opponent: NotRequired[Throw]
+    opponents: NotRequired[list[Throw]]
+    """In place of `opponent`. The roll's own outcome is then the actor's worst verdict."""
+    reactions: NotRequired[Annotated[list[Throw], TOTALS]]
+    """Those who have stepped in."""
     outcome: NotRequired[str]
-    """The actor's: `success`, `failure`, `tie`, `setback` or `success_at_cost`."""
+    """The actor's: `success`, `failure`, `tie`, `setback` or `success_at_cost`; or `partial`, for
+    beating some opponents and not all."""
     winner: NotRequired[str]
     """`actor`, `opponent` or `tie`."""
     margin: NotRequired[Whole]
     """The actor's score, less the Difficulty or the opponent's score."""
     additional_successes: NotRequired[Annotated[Whole, TOTALS]]
     effect: NotRequired[Annotated[Effect, TOTALS]]
+    prevented: NotRequired[Annotated[bool, TOTALS]]
+    """Given if a reaction has turned a success into this failure."""
     text: str
     """One plain line for a chat log. Its wording may change."""
     id: NotRequired[str]
@@ -188,11 +248,19 @@ class Roll(Shape):
     status: NotRequired[str]
     """`waiting`, `open`, `settled` or `void`."""
     waiting_for: NotRequired[list[Wait]]
+    hold: NotRequired[Annotated[bool, TOTALS]]
+    """True while only a GM can settle it."""
+    deciding: NotRequired[Annotated[list[Deciding], TOTALS]]
+    """On an open roll with no hold: the sides that it waits for, as far as the caller may know."""
+    group_id: NotRequired[str]
+    scene_id: NotRequired[str]
     author_id: NotRequired[str]
     created_at: NotRequired[Time]
     visibility: NotRequired[str]
     """`table`, `private` or `gm`."""
     secret: NotRequired[bool]
     target_id: NotRequired[Annotated[str, TOTALS]]
+    real_action: NotRequired[Annotated[str, TOTALS]]
+    """What `action` is a cover for. Others see it only once the feint has failed."""
     advantage: NotRequired[Annotated[PlannedAdvantage, TOTALS]]
     can: NotRequired[list[Can]]

@@ -19,9 +19,11 @@ INTENTS = {
     "prevent_action": "stop another's action",
     "hide_action": "hide the real action behind another",
     "create_advantage": "set up a later action",
+    "recover": "shake off Stun",
     "other": "anything else",
 }
 AFTER_SPENDS = ("hero_point", "drama_trait", "progression")
+REACTIONS = ("prevent_action", "prevent_damage")
 DEFENSES = ("dodge", "toughness")
 TIES = ("opponent", "actor")
 COUNTERS = ("hero_points", "progression_tokens", "stun", "structure")

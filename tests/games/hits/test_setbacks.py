@@ -61,7 +61,7 @@ def test_the_gm_owes_no_answer_to_the_gms_own_sides(hits):
 )
 def test_a_cost_is_paid_only_when_accepted_and_then_wins(hits, offer, counters):
     roll = hits.gm.post(at(sneak(hits, 1, difficulty=3), "setback"), offer)
-    assert roll["waiting_for"] == [{"side": "actor", "for": "cost"}]
+    assert roll["waiting_for"] == [{"side": "actor", "for": "cost", "member_id": hits.ana.id}]
     assert hits.ana.counters(hits.hero) == hits.hero["counters"]
     hits.ben.refused("forbidden", "POST", at(roll, "cost"), {"accept": True})
     roll = hits.ana.post(at(roll, "cost"), {"accept": True})
@@ -100,7 +100,7 @@ def test_each_side_has_its_own_setback_and_the_one_that_pays_wins(
     hits, ana_pays, ben_pays, winner, outcome
 ):
     roll = sneak(hits, 1, opponent=side(hits.ben.post("/characters", {"name": "Rook"})))
-    assert roll["waiting_for"] == [{"side": "opponent", "for": "throw"}]
+    assert roll["waiting_for"] == [{"side": "opponent", "for": "throw", "member_id": hits.ben.id}]
     roll = hits.ben.post(at(roll, "throws"), PAIR | {"faces": [1]})
     assert [wait["for"] for wait in roll["waiting_for"]] == ["setback", "setback"]
     for _ in range(2):

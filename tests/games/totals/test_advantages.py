@@ -25,6 +25,8 @@ def uses(party):
 @pytest.mark.parametrize(("dice", "count"), [(2, 1), (1, 3)])
 def test_an_advantage_is_two_dice_once_or_one_die_three_times(totals, dice, count):
     cover = totals.gm.post("/advantages", {"name": "Cover", "dice": dice})
+    [remove] = cover.pop("can")
+    assert (remove["action"], remove["method"]) == ("remove", "DELETE")
     assert cover == {"id": cover["id"], "name": "Cover", "dice": dice, "uses": count}
     for left in range(count, 0, -1):
         assert uses(totals) == [left]

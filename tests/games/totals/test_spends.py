@@ -54,8 +54,9 @@ def test_the_gm_spends_a_drama_token_once(totals):
     roll = totals.ana.post(at(lift(totals), "spends"), TRAIT)
     [token] = totals.ben.all("/drama-tokens")
     about = {"character_id": totals.hero["id"], "trait": "Hot-headed", "roll_id": roll["id"]}
-    assert token == {"id": token["id"], **about, "spent": False}
+    assert token == {"id": token["id"], **about, "spent": False, "can": []}
     path = f"/drama-tokens/{token['id']}/spend"
+    assert [can["path"] for can in totals.gm.all("/drama-tokens")[0]["can"]] == [path]
     assert totals.gm.post(path) == token | {"spent": True}
     totals.gm.refused("wrong_state", "POST", path)
     assert totals.ben.all("/drama-tokens") == []

@@ -2,12 +2,13 @@
 
 from tensided.campaign.characters.records import CharacterRecord
 from tensided.campaign.state import CampaignState
-from tensided.campaign.storage import SeenThrough
+from tensided.campaign.storage import Search, SeenThrough
 from tensided.core.refusals import Forbidden, NotFound
 
 # The visibilities at which other players see a character's sheet, and at which its name.
 _SHEET_SHOWN = ("table",)
 _NAME_SHOWN = ("table", "name")
+_MOST_LISTED = 20
 
 
 def controls(state: CampaignState, character: CharacterRecord) -> bool:
@@ -35,6 +36,16 @@ def with_name_seen(field: str) -> SeenThrough:
 def with_sheet_seen(field: str) -> SeenThrough:
     """`sees_sheet_of`, for a search."""
     return SeenThrough(field, _SHEET_SHOWN)
+
+
+def own_characters(state: CampaignState) -> list[CharacterRecord]:
+    """The viewer's oldest unarchived characters: as many as `can` lists one by one."""
+    key = "own characters", state.viewer_id
+    if key not in state.memo:
+        search = Search({"owner_id": state.viewer_id, "archived": False}, limit=_MOST_LISTED)
+        state.memo[key] = state.find(CharacterRecord, search)
+    found: list[CharacterRecord] = state.memo[key]
+    return found
 
 
 def find_character(

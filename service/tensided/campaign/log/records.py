@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NotRequired, cast
 
 from tensided.campaign.records import Reference, Stored, no_other_fields
-from tensided.core import names
+from tensided.core import limits, names
 from tensided.wire.base import Time
 from tensided.wire.events import Event, Seq
 
@@ -92,7 +92,10 @@ class EventRecord:
 
 def shown_event(event: EventRecord, text: str, **fields: object) -> Event:
     """The answer for an event. Those of `fields` that are empty are left out."""
-    shown = {"seq": event.seq, "at": event.at, "kind": event.kind, "text": names.one_line(text)}
+    line = (
+        names.one_line(text) if len(text) <= limits.TEXT else names.shortened(text, limits.TEXT - 1)
+    )
+    shown = {"seq": event.seq, "at": event.at, "kind": event.kind, "text": line}
     if event.member_id and event.kind != "hidden":
         shown["member_id"] = event.member_id
     return cast(Event, shown | {name: value for name, value in fields.items() if value})

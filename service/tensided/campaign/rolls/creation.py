@@ -10,8 +10,9 @@ from tensided.campaign.rolls.sides import Participant, check_gm_roll_waits_on_no
 from tensided.campaign.rolls.terms import read_terms, set_terms
 from tensided.campaign.state import CampaignState
 from tensided.core import names
-from tensided.core.refusals import Invalid, WrongState, within
+from tensided.core.refusals import AgainstRules, Invalid, WrongState, within
 from tensided.wire.roll_requests import Choice, NewRoll, RollSide
+from tensided.wire.sides import by_pointer
 
 
 class Chosen(NamedTuple):
@@ -71,17 +72,27 @@ def blank_roll(state: CampaignState, sides: list[Side], roll_id: str = "") -> Ro
     )
 
 
+def _check_each_character_once(roll: RollRecord, side: Side) -> None:
+    if side.character_id and side.character_id in [each.character_id for each in roll.sides]:
+        who = names.quoted(side.name or "")
+        raise AgainstRules(f"{who} is on two sides: name each character once.", "/character_id")
+
+
 def draft(state: CampaignState, body: NewRoll) -> tuple[RollRecord, list[Chosen]]:
     """The roll before any throw, and the choices of the sides that throw at once."""
     state.require_member("roll")
-    given = body.sides()
-    state.load(CharacterRecord, [body.target_id, *(each.side.character_id for each in given)])
+    given = by_pointer(body.actor, body.opponent, body.opponents)
+    state.load(CharacterRecord, [body.target_id, *(each.character_id for each in given.values())])
     roll, chosen = blank_roll(state, [], state.new_id()), []
-    for role, index, pointer, side in given:
+    roll.lists_opponents = bool(body.opponents)
+    for place, (pointer, asked) in enumerate(given.items()):
         with within(pointer):
-            roll.sides.append(_read_side(state, role, index, side))
-        if side.chosen() and not side.wait:
-            chosen.append(Chosen(Participant(state, roll, roll.sides[-1]), side, pointer))
+            side = _read_side(state, "opponent" if place else "actor", max(place - 1, 0), asked)
+            if roll.lists_opponents:
+                _check_each_character_once(roll, side)
+        roll.sides.append(side)
+        if asked.chosen() and not asked.wait:
+            chosen.append(Chosen(Participant(state, roll, side), asked, pointer))
     set_terms(roll, read_terms(state, roll, body))
     state.game.rolls.start(state, roll, body)
     return roll, chosen
@@ -90,12 +101,14 @@ def draft(state: CampaignState, body: NewRoll) -> tuple[RollRecord, list[Chosen]
 def create(state: CampaignState, body: NewRoll) -> RollRecord:
     roll, chosen = draft(state, body)
     state.add(roll)
+    by_key = {each.who.side.key: each for each in chosen}
     with state.last_event_first():
-        for who, choice, pointer in chosen:
-            with within(pointer):
-                throws.throw_side(who, choice)
-        for who, choice in throws.automatic_throws(state, roll):
-            throws.throw_side(who, choice)
+        for side in roll.sides:
+            if at_once := by_key.get(side.key):
+                with within(at_once.pointer):
+                    throws.throw_side(at_once.who, at_once.choice)
+            else:
+                throws.throw_if_automatic(Participant(state, roll, side))
         check_gm_roll_waits_on_no_player(state, roll)
         lifecycle.log(state, roll, "created")
     lifecycle.update_status(state, roll, is_new=True)

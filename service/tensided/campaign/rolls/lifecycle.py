@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from tensided.campaign.log.records import Detail, RollSnapshot
+from tensided.campaign.rolls import access
 from tensided.campaign.rolls.records import RollRecord
 from tensided.campaign.rolls.results import verdict_of
 from tensided.campaign.rolls.sides import Participant, waits
@@ -31,7 +32,11 @@ def record_change(
 
 
 def record_step(who: Participant, kind: str) -> None:
-    record_change(who.state, who.roll, kind, {"side": who.side.key})
+    state, detail = who.state, Detail(side=who.side.key)
+    if state.is_gm and access.is_players(*who):
+        # The event's text says that a GM acted for a player.
+        detail["name"] = state.members[state.viewer_id].name
+    record_change(state, who.roll, kind, detail)
 
 
 def update_status(state: CampaignState, roll: RollRecord, *, is_new: bool = False) -> None:

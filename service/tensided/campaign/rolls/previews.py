@@ -9,6 +9,7 @@ from tensided.campaign.rolls.results import show_side
 from tensided.campaign.rolls.sides import Participant, choose_side
 from tensided.campaign.state import CampaignState
 from tensided.core.refusals import within
+from tensided.core.throws import check_dice_in_roll
 from tensided.wire.roll_requests import Choice, NewRoll, ThrowRequest
 
 
@@ -35,12 +36,19 @@ def _not_choosing(who: Participant) -> Contender | None:
 
 def contest_of(state: CampaignState, roll: RollRecord, given: dict[str, Contender]) -> Contest:
     """`given` holds, by `Side.key`, the sides that the caller is asking about."""
-    actor, *opponents = [
-        given.get(side.key) or _not_choosing(Participant(state, roll, side))
-        for side in (roll.actor, *roll.opponents)
+    actor, *others = [
+        given.get(side.key) or _not_choosing(Participant(state, roll, side)) for side in roll.sides
     ]
-    seen = roll if access.sees_difficulty(state, roll) else replace(roll, difficulty=None)
-    return Contest(state.game, seen, actor, opponents)
+    count = len(roll.opponents)
+    contest = Contest(state.game, as_seen(state, roll), actor, others[:count], others[count:])
+    to_come = [side for side in (actor, *others) if side and not side.has_thrown]
+    check_dice_in_roll(roll.count_dice() + sum(side.prospect.dice for side in to_come))
+    return contest
+
+
+def as_seen(state: CampaignState, roll: RollRecord) -> RollRecord:
+    """The roll without a Difficulty that the viewer may not know."""
+    return roll if access.sees_difficulty(state, roll) else replace(roll, difficulty=None)
 
 
 def of_roll(state: CampaignState, body: NewRoll) -> Contest:

@@ -62,6 +62,20 @@ class BareRoll:
     def opponents(self) -> list[Side]:
         return self.with_role("opponent")
 
+    def address(self, side: Side) -> dict[str, Any]:
+        """How requests and answers name a side: with an `index`, if it lies in a list."""
+        alone = side.role == "actor" or (side.role == "opponent" and not self.lists_opponents)
+        return {"side": side.role} if alone else {"side": side.role, "index": side.index}
+
+    def add_side(self, role: str | None = None) -> Side:
+        """By default the first side is the actor, and each later one an opponent."""
+        role = role or ("opponent" if self.sides else "actor")
+        self.sides.append(Side(role, len(self.with_role(role))))
+        return self.sides[-1]
+
+    def count_dice(self) -> int:
+        return sum([side.throw.count_dice() for side in self.sides if side.throw])
+
     def with_role(self, role: str) -> list[Side]:
         return [side for side in self.sides if side.role == role]
 

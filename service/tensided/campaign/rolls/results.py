@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 from tensided.campaign.house_rules import changed_rules
 from tensided.campaign.rolls.records import BareRoll, Side
 from tensided.campaign.rolls.text import describe
-from tensided.campaign.rolls.verdicts import Verdict
+from tensided.campaign.rolls.verdicts import Verdict, overall
 from tensided.core.house_rules import Rules
 from tensided.core.throws import Source
 from tensided.wire import rolls as wire
@@ -30,11 +30,33 @@ class Sight(NamedTuple):
 _EVERYTHING = Sight()
 
 
+def verdicts_of(game: "Game", roll: BareRoll) -> list[tuple[Side | None, Verdict]]:
+    """The unfiltered verdict against each opponent, or the one that a roll without any has.
+
+    A verdict is empty until both of its sides have thrown.
+    """
+    against: Sequence[Side | None] = roll.opponents or [None]
+    return [
+        (
+            side,
+            game.dice.judge(roll, side)
+            if roll.actor.throw and (not side or side.throw)
+            else Verdict(),
+        )
+        for side in against
+    ]
+
+
+def _own_verdict(roll: BareRoll, found: Sequence[tuple[Side | None, Verdict]]) -> Verdict:
+    if not roll.lists_opponents:
+        return found[0][1]
+    verdicts = [verdict for _, verdict in found]
+    return overall(verdicts) if all(each.outcome for each in verdicts) else Verdict()
+
+
 def verdict_of(game: "Game", roll: BareRoll) -> Verdict:
-    """The unfiltered result, which is empty until all have thrown."""
-    if not all(side.throw for side in roll.sides):
-        return Verdict()
-    return game.dice.judge(roll, next(iter(roll.opponents), None))
+    """The roll's own unfiltered verdict, which is empty until all have thrown."""
+    return _own_verdict(roll, verdicts_of(game, roll))
 
 
 def show_sources(sources: Sequence[Source]) -> list[wire.Source]:
@@ -63,7 +85,7 @@ def show_side(game: "Game", rules: Rules, side: Side, sight: Sight = _EVERYTHING
     return shown
 
 
-def _add_verdict(shown: wire.Roll, verdict: Verdict, with_margin: bool) -> None:
+def add_verdict(shown: wire.Roll | wire.Throw, verdict: Verdict, with_margin: bool) -> None:
     if verdict.margin is not None and with_margin:
         shown["margin"] = verdict.margin
     if verdict.outcome:
@@ -74,6 +96,8 @@ def _add_verdict(shown: wire.Roll, verdict: Verdict, with_margin: bool) -> None:
         shown["additional_successes"] = verdict.additional_successes
     if verdict.effect:
         shown["effect"] = {"kind": verdict.effect.kind, "amount": verdict.effect.amount}
+    if verdict.prevented:
+        shown["prevented"] = True
 
 
 def show_result(
@@ -97,11 +121,20 @@ def show_result(
             shown["difficulty"] = roll.difficulty
             if label := game.dice.difficulties.get(roll.difficulty):
                 shown["difficulty_label"] = label
-    for opponent in roll.opponents:
-        sight = sight_of(opponent)
-        shown["opponent"] = show_side(game, roll.rules, opponent, sight)
-        with_margin &= sight.throw
-    _add_verdict(shown, verdict_of(game, roll), with_margin)
+    verdicts, sees_actor = verdicts_of(game, roll), sight.throw
+    for side, verdict in verdicts:
+        if side is not None:
+            sight = sight_of(side)
+            with_margin &= sight.throw
+            opponent = show_side(game, roll.rules, side, sight)
+            if roll.lists_opponents:
+                add_verdict(
+                    opponent, verdict.with_effect_of(roll=False), sees_actor and sight.throw
+                )
+                shown.setdefault("opponents", []).append(opponent)
+            else:
+                shown["opponent"] = opponent
+    add_verdict(shown, _own_verdict(roll, verdicts), with_margin)
     return shown
 
 

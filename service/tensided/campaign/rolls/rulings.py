@@ -47,6 +47,7 @@ def correct(state: CampaignState, roll_id: str, body: RollEdit) -> RollRecord:
     if terms:
         with announcing_hidden(state, [roll] if "visibility" in terms else []):
             set_terms(roll, terms)
+            state.game.rolls.after_correction(roll, terms)
             lifecycle.record_change(state, roll, "corrected", {"changed": list(terms)})
         if "visibility" in terms:
             check_gm_roll_waits_on_no_player(state, roll)
@@ -67,6 +68,7 @@ def _rule(
 
 def settle(state: CampaignState, roll_id: str, body: Versioned) -> RollRecord:
     roll = _rule(state, roll_id, body, "settle", "settled", "settled")
+    state.game.rolls.check_settling(state, roll)
     state.game.rolls.apply_effects(state, roll)
     return roll
 
@@ -74,6 +76,7 @@ def settle(state: CampaignState, roll_id: str, body: Versioned) -> RollRecord:
 def reopen(state: CampaignState, roll_id: str, body: Versioned) -> RollRecord:
     roll = _rule(state, roll_id, body, "reopen", "open", "reopened")
     ledger.undo_effects(state, roll)
+    state.game.rolls.after_reopening(roll)
     return roll
 
 

@@ -15,7 +15,7 @@ def read_terms(state: CampaignState, roll: RollRecord, body: NewRoll | RollEdit)
     """The terms that `body` would change, with their new values, once checked."""
     body.check_game(state.game.name)
     if body.difficulty is not None and roll.opponents:
-        raise Invalid("A roll has a `difficulty` or an `opponent`, not both.", "/difficulty")
+        raise Invalid("A roll has a `difficulty` or opponents, not both.", "/difficulty")
     if body.secret or body.visibility == "gm":
         state.require_gm("make a roll secret or hide it from all players")
     shared = {name: value for name in _SHARED if (value := getattr(body, name)) is not None}

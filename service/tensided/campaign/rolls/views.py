@@ -2,19 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any, cast
 
-from tensided.campaign import paging
-from tensided.campaign.characters.access import knows_of
-from tensided.campaign.characters.records import CharacterRecord
+from tensided.campaign.characters.access import sees_sheet_of
 from tensided.campaign.rolls import access, offers
 from tensided.campaign.rolls.records import RollRecord
 from tensided.campaign.rolls.results import show_result
-from tensided.campaign.rolls.sides import waits
+from tensided.campaign.rolls.sides import Participant, awaited_player, waits
 from tensided.campaign.rolls.text import describe
 from tensided.campaign.state import CampaignState
-from tensided.campaign.storage import RollSearch
-from tensided.wire.roll_requests import RollList, RollQuery
-from tensided.wire.rolls import Roll
+from tensided.wire.roll_requests import RollList
+from tensided.wire.rolls import Roll, Wait
+
+
+def awaited(who: Participant, step: str) -> dict[str, Any]:
+    """Names a side, and the player whom it awaits if the viewer may know its owner."""
+    named, player = who.roll.address(who.side), awaited_player(who, step)
+    knows_owner = sees_sheet_of(who.state, who.side.character_id)
+    return named | {"member_id": player} if player and knows_owner else named
 
 
 def show_terms_and_result(state: CampaignState, roll: RollRecord) -> Roll:
@@ -31,8 +36,13 @@ def show_loaded(state: CampaignState, roll: RollRecord, *, with_chances: bool = 
     shown["version"] = roll.version
     shown["status"] = roll.status
     shown["waiting_for"] = [
-        {"side": side.role, "for": step} for side, step in waits(state.game, roll)
+        cast(Wait, {**awaited(Participant(state, roll, side), step), "for": step})
+        for side, step in waits(state.game, roll)
     ]
+    if roll.group_id:
+        shown["group_id"] = roll.group_id
+    if roll.scene_id:
+        shown["scene_id"] = roll.scene_id
     shown["author_id"] = roll.author_id
     shown["created_at"] = roll.created_at
     shown["visibility"] = roll.visibility
@@ -53,17 +63,5 @@ def show_rolls(state: CampaignState, rolls: Sequence[RollRecord]) -> Iterator[Ro
     return (show_loaded(state, roll) for roll in rolls if access.sees_roll(state, roll))
 
 
-def search(state: CampaignState, query: RollQuery) -> RollList:
-    if query.character_id is not None:
-        character = state.get(CharacterRecord, query.character_id)
-        if character is None or not knows_of(state, character):
-            return {"items": []}
-    wanted = RollSearch(
-        query.limit + 1,
-        paging.cursor_of(query),
-        status=query.status,
-        character_id=query.character_id,
-    )
-    found = state.keep(state.storage.find_rolls(wanted))
-    answer: RollList = paging.page(state, query, found, show_rolls)
-    return answer
+def show_group(state: CampaignState, rolls: Sequence[RollRecord]) -> RollList:
+    return {"items": list(show_rolls(state, rolls))}

@@ -11,6 +11,7 @@ from tensided.core.throws import Source
 from tensided.games.hits import rules as hits
 from tensided.games.hits.dice import counted_pool, modifiers
 from tensided.games.hits.stored import extras_of, sheet_of
+from tensided.wire.hits import APPROACHES, ATTRIBUTES
 from tensided.wire.roll_requests import Choice
 from tensided.wire.rolls import FormField, Option
 
@@ -54,8 +55,13 @@ class HitsChoices(ChoiceRules):
             for power in sheet["powers"]
         ]
         edges: list[Option] = [{"value": edge, "label": edge} for edge in sheet["edges"]]
+        found.append(forms.one(f"{at}/power", "Power", powers))
+        if most := who.roll.rules["max_edges"]:
+            found.append(forms.open_many(f"{at}/edges", "Edges", edges, most))
+        return found
+
+    def fields_for_anyone(self, at: str) -> list[FormField]:
         return [
-            *found,
-            forms.one(f"{at}/power", "Power", powers),
-            forms.many(f"{at}/edges", "Edges", edges, who.roll.rules["max_edges"]),
+            forms.one(f"{at}/{part}", part.title(), forms.words(words), required=True)
+            for part, words in (("attribute", ATTRIBUTES), ("approach", APPROACHES))
         ]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from tensided.campaign.game import RollRules
+from tensided.campaign.log.records import EventRecord
 from tensided.campaign.records import Reference, require
 from tensided.campaign.rolls.records import RollRecord, Side
 from tensided.games.hits import setbacks
@@ -40,8 +41,8 @@ class HitsRolls(RollRules):
             elif answer is not None and "cost" in answer and "accepted" not in answer:
                 yield side, setbacks.COST.name
 
-    def rewind(self, side: Side, event_kind: str) -> Side:
-        return replace(side, extras={}) if event_kind in ("roll.created", "roll.thrown") else side
+    def rewind(self, side: Side, event: EventRecord) -> Side:
+        return replace(side, extras={}) if event.kind in ("roll.created", "roll.thrown") else side
 
     def check_imported(self, roll: RollRecord) -> Iterable[Reference]:
         require(not (roll.extras or roll.effects), "It has terms or effects that `hits` lacks.")

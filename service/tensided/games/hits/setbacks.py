@@ -22,7 +22,10 @@ _LABELS = {"complication": "Add a complication", "fact": "Add a fact", "cost": "
 
 def _check_cost_can_be_offered(who: Participant) -> None:
     if who.roll.visibility == "gm" and access.is_players(*who):
-        raise AgainstRules("The player cannot see this roll to accept a cost: make it `private`.")
+        raise AgainstRules(
+            "The player cannot see this roll to accept a cost. Let those in it see it, "
+            "with the visibility `private`."
+        )
 
 
 class _AnswerSetback(Step):
@@ -94,9 +97,11 @@ def _tell(told: Telling) -> str:
         return "A Setback was answered"
     if told.event.kind == "roll.cost":
         chose = "accepted" if given.get("accepted") else "declined"
-        return f"{told.who} {chose} the cost: {given['text']}"
+        return f"{told.did(f'{chose} the cost')}: {given['text']}"
     if cost := given.get("cost"):
-        price = "" if cost["kind"] == "other" else f" of {cost['amount']} {cost['kind'].title()}"
+        price = f" of {cost['amount']} {cost['kind'].title()}"
+        if cost["kind"] == "other":
+            price = f" of {cost['amount']}" if cost["amount"] > 1 else ""
         return f"{told.who} is offered a cost{price}: {given['text']}"
     return f"A {given['kind']} for {told.who}: {given['text']}"
 

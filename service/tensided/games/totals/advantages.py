@@ -1,9 +1,9 @@
 """Advantages: dice that are set up now, for a later roll."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from tensided.campaign import paging
+from tensided.campaign import forms, paging
 from tensided.campaign.characters.access import find_character, sees_sheet_of, with_sheet_seen
 from tensided.campaign.edits import assign
 from tensided.campaign.game import Game
@@ -14,8 +14,8 @@ from tensided.campaign.rolls.records import RollRecord
 from tensided.campaign.rolls.sides import Participant
 from tensided.campaign.state import CampaignState
 from tensided.campaign.storage import Above, AnyOf, Search
-from tensided.core import names
-from tensided.core.refusals import AgainstRules, Invalid, NotEnough, NotFound
+from tensided.core import limits, names
+from tensided.core.refusals import AgainstRules, Invalid, LimitReached, NotEnough, NotFound
 from tensided.games.totals.powers import bonus_label
 from tensided.games.totals.rules import ADVANTAGE_USES
 from tensided.games.totals.stored import AdvantageUse, extras_of, terms_of
@@ -24,7 +24,7 @@ from tensided.wire.base import Count, Name
 from tensided.wire.events import Event
 from tensided.wire.paging import PageQuery
 from tensided.wire.pools import AdvantageDice
-from tensided.wire.rolls import Option
+from tensided.wire.rolls import Can, Option
 
 # An Advantage is used up in shares, so that what was spent still counts if its dice are corrected.
 _SHARES = max(ADVANTAGE_USES.values())
@@ -67,6 +67,9 @@ def _show(state: CampaignState, advantage: AdvantageRecord) -> Advantage:
         shown["holder_id"] = advantage.holder_id
     if advantage.roll_id and state.sees("roll", advantage.roll_id):
         shown["roll_id"] = advantage.roll_id
+    if state.wants_can:
+        remove = forms.entry("remove", "Remove", f"/advantages/{advantage.id}", {}, method="DELETE")
+        shown["can"] = [remove] if state.is_gm else []
     return shown
 
 
@@ -101,12 +104,34 @@ def _change(state: CampaignState, advantage: AdvantageRecord, verb: str, **value
         state.log("advantage.changed", {"verb": verb}, subject_id=advantage.id)
 
 
+def check_room(state: CampaignState) -> None:
+    """A refund may give uses back past the limit, and an older campaign may be past it."""
+    if "stored Advantages" not in state.memo:
+        state.memo["stored Advantages"] = state.storage.count(AdvantageRecord.KIND, _WITH_USES)
+    added = sum(isinstance(each, AdvantageRecord) for each in state.added.values())
+    if state.memo["stored Advantages"] + added >= limits.ADVANTAGES:
+        raise LimitReached(
+            f"A campaign has {limits.ADVANTAGES} usable Advantages at most: remove one first."
+        )
+
+
+def offers_for_member(state: CampaignState) -> Iterator[Can]:
+    if state.is_gm and forms.allowed(check_room, state):
+        fields = [
+            forms.name("/name", "Name", required=True),
+            forms.integer("/dice", "Dice", min(ADVANTAGE_USES), max(ADVANTAGE_USES), required=True),
+            forms.character("/holder_id", "Held by"),
+        ]
+        yield forms.entry("advantage", "Grant an Advantage", "/advantages", {}, fields)
+
+
 def grant(state: CampaignState, body: NewAdvantage) -> Advantage:
     state.require_gm("grant an Advantage")
     if AdvantageRecord.KIND not in state.kinds:
         raise Invalid(f"Advantages are not part of `{state.game.name}`.")
     if body.holder_id:
         find_character(state, body.holder_id, "/holder_id")
+    check_room(state)
     return _show(state, _create(state, body.name, body.dice, body.holder_id or None))
 
 
@@ -134,7 +159,8 @@ def find_usable(who: Participant, advantage_id: str, pointer: str) -> AdvantageR
 
 def load_options(state: CampaignState, character_ids: Sequence[str]) -> None:
     """Works out, for all of these characters at once, which Advantages each may use."""
-    state.find(AdvantageRecord, Search(_WITH_USES | {"holder_id": AnyOf([None, *character_ids])}))
+    usable = _WITH_USES | {"holder_id": AnyOf([None, *character_ids])}
+    state.find(AdvantageRecord, Search(usable, limit=limits.ADVANTAGES))
     by_holder: dict[str | None, list[Option]] = {None: []}
     for each in sorted(state.records(AdvantageRecord).values(), key=lambda each: each.position):
         if each.uses:
@@ -173,11 +199,10 @@ def _made_by(state: CampaignState, roll: RollRecord) -> AdvantageRecord | None:
     return state.get(AdvantageRecord, terms_of(roll).get("advantage_id", ""))
 
 
-def make_planned(state: CampaignState, roll: RollRecord) -> None:
+def make_planned(state: CampaignState, roll: RollRecord, holder_id: str | None) -> None:
     plan = terms_of(roll).get("advantage", {})
     # Not named after the action, which may be more secret than the Advantage.
     name, dice = plan.get("name", "Advantage"), plan.get("dice", 2)
-    holder_id = plan.get("holder_id", roll.actor.character_id)
     if made := _made_by(state, roll):
         with announcing_hidden(state, [made]):
             values = {"name": name, "dice": dice, "holder_id": holder_id}

@@ -5,19 +5,21 @@ from collections.abc import Sequence
 from tensided.campaign import forms
 from tensided.campaign.characters import counters, sheets
 from tensided.campaign.game import ChoiceRules
-from tensided.campaign.rolls import access, ledger
+from tensided.campaign.rolls import access, ledger, throws
 from tensided.campaign.rolls.sides import Participant
 from tensided.campaign.state import CampaignState
 from tensided.core import limits
 from tensided.core.refusals import AgainstRules, Invalid, within
 from tensided.core.throws import Source
-from tensided.games.totals import advantages, powers, progression
+from tensided.games.totals import advantages, holds, powers, progression
 from tensided.games.totals import rules as totals
 from tensided.games.totals.dice import bonuses
 from tensided.games.totals.stored import Power, sheet_of
 from tensided.wire.roll_requests import Choice
 from tensided.wire.rolls import FormField
 from tensided.wire.totals import ABILITIES, DEFENSES
+
+_NO_CHOICE = Choice()
 
 
 def _is_shot_at(who: Participant) -> bool:
@@ -121,6 +123,7 @@ class TotalsChoices(ChoiceRules):
         return found + [powers.as_source("progression", power) for power in lent]
 
     def after_throw(self, who: Participant, choice: Choice) -> None:
+        holds.note_choice(who, choice)
         for advantage_id in choice.advantages or ():
             advantages.use(who, advantage_id)
         if character := who.character:
@@ -130,8 +133,17 @@ class TotalsChoices(ChoiceRules):
 
     def automatic_choice(self, who: Participant) -> Choice | None:
         """A sheet's `defense` answers Aim, unless a GM has called for the throw."""
-        has_defense = who.character and "defense" in who.character.sheet
-        return Choice() if has_defense and who.side.fixed is None and _is_shot_at(who) else None
+        sheet = who.character.sheet if who.character else {}
+        if "defense" not in sheet or who.side.fixed is not None or not _is_shot_at(who):
+            return None
+        if "defense_powers" not in sheet:
+            return _NO_CHOICE
+        choice = Choice(powers=sheet["defense_powers"])
+        # A pool that is too large must not refuse the attack, or tell the attacker about the sheet.
+        return choice if forms.allowed(throws.sources_of, who, choice) else None
+
+    def fields_for_anyone(self, at: str) -> list[FormField]:
+        return [forms.one(f"{at}/ability", "Ability", forms.words(ABILITIES), required=True)]
 
     def load_for_fields(self, state: CampaignState, character_ids: Sequence[str]) -> None:
         if character_ids:

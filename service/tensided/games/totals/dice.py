@@ -4,24 +4,20 @@ from collections.abc import Iterable, Sequence
 from typing import Any, cast
 
 from tensided.campaign.game import DiceRules
-from tensided.campaign.rolls import verdicts
-from tensided.campaign.rolls.odds import Contender, Contest
 from tensided.campaign.rolls.records import BareRoll, Side
-from tensided.campaign.rolls.verdicts import Effect, Verdict
 from tensided.core import limits
 from tensided.core.chances import Distribution, Prospect
 from tensided.core.dice import EnteredDice
 from tensided.core.house_rules import Rules
 from tensided.core.refusals import AgainstRules, Invalid
 from tensided.core.throws import Source, Spend, Throw, flat_in
-from tensided.games.totals import odds
+from tensided.games.totals import contests, judging, odds
 from tensided.games.totals import rules as totals
 from tensided.games.totals.spends import KINDS
 from tensided.games.totals.stored import terms_of
 from tensided.wire import pools
 from tensided.wire import rolls as wire
 from tensided.wire.base import Body
-from tensided.wire.odds import Odds
 from tensided.wire.reading import Reader
 from tensided.wire.totals import DEFENSES
 
@@ -86,6 +82,9 @@ class TotalsDice(DiceRules):
     check_pool = staticmethod(totals.check_pool)
     prospect = staticmethod(totals.prospect)
     count_spends = staticmethod(totals.count_spends)
+    judge = staticmethod(judging.judge)
+    chances = staticmethod(contests.chances)
+    chance_of = staticmethod(contests.chance_of)
 
     def read_pool(self, pool: pools.Pool, rules: Rules) -> list[Source]:
         if pool.ability is not None and pool.dice is None:
@@ -141,17 +140,6 @@ class TotalsDice(DiceRules):
             shown["ties"] = terms.get("ties", "opponent")
         return shown
 
-    def judge(self, roll: BareRoll, opponent: Side | None) -> Verdict:
-        margin, terms = verdicts.margin(roll, opponent), terms_of(roll)
-        if margin is None:
-            return Verdict()
-        additional = totals.additional_successes(margin, roll.rules)
-        if margin < totals.margin_needed(opponent is not None, terms.get("ties")):
-            return Verdict("failure", "opponent" if opponent else None, margin, additional)
-        effect = totals.effect(terms.get("intent"), additional)
-        winner = "actor" if opponent else None
-        return Verdict("success", winner, margin, additional, Effect(*effect) if effect else None)
-
     def show_pool(self, sources: Sequence[Source], rules: Rules) -> wire.CountedPool:
         dice, flat, _ = totals.prospect(sources, rules)
         return {"dice": dice, "flat": flat}
@@ -176,23 +164,3 @@ class TotalsDice(DiceRules):
 
     def distribution(self, prospect: Prospect, rules: Rules) -> Distribution:
         return odds.distribution(prospect)
-
-    def chances(self, contest: Contest, actor: Contender) -> Odds:
-        roll = contest.roll
-        against = contest.against if roll.difficulty is None else [Prospect(0, roll.difficulty)]
-        if not against:
-            return cast(Odds, {})
-        needed = totals.margin_needed(roll.difficulty is None, terms_of(roll).get("ties"))
-        margin = odds.Margin(actor.prospect, against)
-        found = margin.chances(needed, roll.rules)
-        shown = cast(Odds, found._asdict())
-        if not actor.has_thrown:
-            # A Hero Point joins the sources, where penalties beyond the last die swallow it.
-            adds_die = sum(source["dice"] for source in actor.pool["sources"]) >= 1
-            spent = margin.with_spend(needed, roll.rules)
-            before = spent.hero_point_before if adds_die else found.success
-            shown["with_spend"] = {"hero_point_before": before}
-            if roll.rules["max_spends"]:
-                shown["with_spend"]["hero_point_after"] = spent.hero_point_after
-                shown["with_spend"]["drama_trait"] = spent.drama_trait
-        return shown

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tensided.campaign import paging
+from tensided.campaign import forms, paging
 from tensided.campaign.characters.access import sees_sheet_of, with_sheet_seen
 from tensided.campaign.characters.records import CharacterRecord
 from tensided.campaign.log.records import EventRecord, shown_event
@@ -43,6 +43,9 @@ def _show(state: CampaignState, token: DramaTokenRecord) -> DramaToken:
     }
     if state.sees("roll", token.roll_id):
         shown["roll_id"] = token.roll_id
+    if state.wants_can:
+        offer = forms.entry("spend", "Spend", f"/drama-tokens/{token.id}/spend", {})
+        shown["can"] = [offer] if state.is_gm and not token.spent else []
     return shown
 
 

@@ -4,7 +4,7 @@ from tensided.campaign import guides
 from tensided.campaign.game import Game
 from tensided.core import limits
 from tensided.games.totals import rules, spends
-from tensided.games.totals.advantages import ADVANTAGE
+from tensided.games.totals.advantages import ADVANTAGE, offers_for_member
 from tensided.games.totals.choices import TotalsChoices
 from tensided.games.totals.commands import NOTATION, TotalsCommands
 from tensided.games.totals.dice import TotalsDice
@@ -51,4 +51,5 @@ TOTALS = Game(
     rolls=TotalsRolls(),
     record_kinds=(ADVANTAGE, DRAMA_TOKEN),
     turn_orders=(TimeTrack(),),
+    offers_for_member=offers_for_member,
 )

@@ -8,11 +8,14 @@ from tensided.campaign.rolls import checks
 from tensided.campaign.rolls.odds import Contender, Contest
 from tensided.campaign.rolls.records import BareRoll, Side
 from tensided.campaign.rolls.results import show_side, show_stateless
+from tensided.campaign.rolls.sides import first_and_only, sides_meant
+from tensided.core import limits
 from tensided.core.dice import ORIGINS, entered_or, seeded_or_random
 from tensided.core.house_rules import Rules
 from tensided.core.refusals import AgainstRules, Invalid, Refusal, within
-from tensided.core.throws import Source, Spend, Throw
+from tensided.core.throws import Source, Spend, Throw, check_dice_in_roll
 from tensided.games.totals import rules as totals
+from tensided.games.totals.contests import after_spend
 from tensided.games.totals.dice import read_spend
 from tensided.games.totals.game import TOTALS
 from tensided.games.totals.spends import KINDS
@@ -21,6 +24,7 @@ from tensided.wire.base import Body, Difficulty, Game, Text
 from tensided.wire.pools import Intent, Ties
 from tensided.wire.reading import Reader
 from tensided.wire.requests import ImproveOddsRequest, ImproveRequest
+from tensided.wire.sides import by_pointer
 
 
 class _ReturnedTerms(Body):
@@ -83,35 +87,45 @@ def _read_throw(shown: wire.Throw, rules: Rules) -> Throw:
 
 
 def _read_roll(shown: wire.Roll) -> BareRoll:
-    given = {name: value for name, value in shown.items() if name in _ReturnedTerms.model_fields}
-    terms = _RETURNED_TERMS.read(given)
+    known = _ReturnedTerms.model_fields
+    terms = _RETURNED_TERMS.read({name: value for name, value in shown.items() if name in known})
     if terms.game != TOTALS.name:
         raise Invalid(
             f"Only a `totals` roll can be improved: `{terms.game}` has no spends.", "/game"
         )
-    if terms.difficulty is not None and "opponent" in shown:
-        raise Invalid("A roll has a `difficulty` or an `opponent`, not both.", "/difficulty")
-    rules, sides = read_rules(TOTALS, shown.get("rules")), []
-    for role in ("actor", "opponent"):
-        if role in shown:
-            with within(f"/{role}"):
-                sides.append(Side(role, throw=_read_throw(shown[role], rules)))
-    extras = TOTALS.dice.read_terms(terms)
-    return BareRoll(
-        action=terms.action, difficulty=terms.difficulty, rules=rules, sides=sides, extras=extras
+    given = by_pointer(shown["actor"], shown.get("opponent"), shown.get("opponents"))
+    if terms.difficulty is not None and len(given) > 1:
+        raise Invalid("A roll has a `difficulty` or opponents, not both.", "/difficulty")
+    if len(given) > 1 + limits.OPPONENTS:
+        raise Invalid(f"A roll has {limits.OPPONENTS} opponents at most.", "/opponents")
+    if shown.get("reactions"):
+        raise Invalid("A roll with reactions is a stored one: spend on it there.", "/reactions")
+    roll = BareRoll(
+        action=terms.action,
+        difficulty=terms.difficulty,
+        rules=read_rules(TOTALS, shown.get("rules")),
+        sides=[],
+        lists_opponents=bool(shown.get("opponents")),
+        extras=TOTALS.dice.read_terms(terms),
     )
+    for pointer, throw in given.items():
+        with within(pointer):
+            roll.add_side().throw = _read_throw(throw, roll.rules)
+            check_dice_in_roll(roll.count_dice())
+    return roll
 
 
 def _read(body: ImproveOddsRequest) -> tuple[BareRoll, Side, Throw, Spend]:
     """The roll, the side that spends, its throw, and the spend once checked."""
     with within("/roll"):
         roll = _read_roll(body.roll)
-    side = next(iter(roll.with_role(body.side or "actor")), None)
-    if side is None or side.throw is None:
-        raise AgainstRules("This roll has no opponent to spend.", "/side")
+    side = first_and_only(sides_meant(roll, body.side, body.index))
+    assert side.throw is not None
     with within("/spend"):
         kind = KINDS[body.spend.kind]
-        return roll, side, side.throw, kind.check(side.throw, kind.read(body.spend), roll.rules)
+        spend = kind.check(side.throw, kind.read(body.spend), roll.rules)
+        check_dice_in_roll(roll.count_dice() + spend.dice)
+    return roll, side, side.throw, spend
 
 
 def improve(body: ImproveRequest) -> wire.Roll:
@@ -122,17 +136,12 @@ def improve(body: ImproveRequest) -> wire.Roll:
     return show_stateless(TOTALS, roll)
 
 
-def after_spend(shown: wire.Throw, throw: Throw, spend: Spend, rules: Rules) -> Contender:
-    """A side that has thrown, and is about to make a spend."""
-    pool = shown["pool"].copy()
-    pool["flat"] += spend.flat
-    return Contender(pool, totals.prospect_after(throw, spend, rules), has_thrown=True)
-
-
 def contest(body: ImproveOddsRequest) -> Contest:
     roll, side, throw, spend = _read(body)
     actor, *opponents = [
-        after_spend(shown, throw, spend, roll.rules) if each is side else Contender.after(shown)
+        after_spend(shown["pool"], throw, spend, roll.rules)
+        if each is side
+        else Contender.after(shown)
         for each in roll.sides
         for shown in [show_side(TOTALS, roll.rules, each)]
     ]

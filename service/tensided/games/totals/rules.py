@@ -30,11 +30,14 @@ EFFECTS = {
     "damage": "structure",
     "move_other": "push",
     "create_advantage": "advantage",
+    "recover": "recover",
 }
 # The kinds of source that are paid for.
 BEFORE_SPENDS = ("advantage", "hero_point", "progression")
 DIFFICULTIES = {15: "moderately hard", 25: "low super-human"}
 ORDINARY_RATING = 2
+# The game's own Recovery.
+RECOVERY_DICE, RECOVERY_DIFFICULTY = 3, 10
 # An Advantage is 2 dice for one action, or 1 die for each of three.
 ADVANTAGE_USES = {2: 1, 1: 3}
 
@@ -73,10 +76,6 @@ def prospect(sources: Sequence[Source], rules: Rules) -> Prospect:
     return Prospect(max(dice_in(sources), 1), flat_in(sources))
 
 
-def count_dice(throw: Throw) -> int:
-    return len(throw.faces) + sum([spend.dice for spend in throw.spends])
-
-
 def dice_of(throw: Throw, rules: Rules) -> list[Die]:
     """The dice as they lie after the throw's spends."""
     dice = [Die(face) for face in throw.faces]
@@ -103,7 +102,7 @@ def check_room(throw: Throw, spend: Spend, rules: Rules) -> None:
         raise LimitReached(f"A throw takes {limits.SPENDS} spends at most.", "")
     if len(throw.spends) >= (most := rules["max_spends"]):
         raise LimitReached(f"The house rule `max_spends` allows {most} after a throw.", "")
-    if count_dice(throw) + spend.dice > limits.DICE:
+    if throw.count_dice() + spend.dice > limits.DICE:
         raise LimitReached(f"A throw holds {limits.DICE} dice at most, added ones included.", "")
 
 
@@ -112,7 +111,7 @@ def die_to_reroll(throw: Throw, asked: int | None, rules: Rules) -> int:
     if asked is None:
         faces = [die.face for die in dice_of(throw, rules)]
         return faces.index(min(faces))
-    if not 0 <= asked < (count := count_dice(throw)):
+    if not 0 <= asked < (count := throw.count_dice()):
         raise AgainstRules(f"There is no die {asked}: choose from 0 to {count - 1}.", "/die")
     return asked
 

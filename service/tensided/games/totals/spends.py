@@ -11,7 +11,7 @@ from tensided.core import limits, names
 from tensided.core.house_rules import Rules
 from tensided.core.refusals import AgainstRules, Invalid, LimitReached
 from tensided.core.throws import Spend, Throw
-from tensided.games.totals import drama_tokens, powers, progression
+from tensided.games.totals import drama_tokens, holds, powers, progression
 from tensided.games.totals import rules as totals
 from tensided.games.totals.stored import Power, extras_of, sheet_of
 from tensided.wire.pools import Spend as GivenSpend
@@ -152,6 +152,7 @@ class Progression(SpendKind):
 
     def pay(self, who: Participant, character: CharacterRecord, spend: Spend) -> None:
         lent, *boosts = self._powers(who, character, spend)
+        holds.note_lent_power(who, lent["name"])
         progression.lend(who, character, lent)
         for boost in boosts:
             extras_of(who.side).setdefault("late_boosts", []).append(boost["name"])

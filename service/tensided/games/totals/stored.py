@@ -3,10 +3,10 @@
 from typing import NotRequired, cast
 
 from tensided.campaign.characters.records import CharacterRecord
-from tensided.campaign.records import Stored
+from tensided.campaign.records import Stored, Version
 from tensided.campaign.rolls.records import BareRoll, Side
-from tensided.wire.base import Count, Name
-from tensided.wire.pools import AdvantageDice, Intent, Ties
+from tensided.wire.base import Count, Name, Text
+from tensided.wire.pools import AdvantageDice, Intent, ReactionIntent, Ties
 
 
 class Power(Stored):
@@ -50,8 +50,13 @@ class RollExtras(Stored, total=False):
     ties: Ties
     target_id: str
     advantage: AdvantagePlan
+    real_action: Text
     # True while only a GM can settle it.
     hold: bool
+    # Set once a player has made up a number or a victim, which holds a roll that has an effect.
+    made_up: bool
+    # The `Side.key` of each side that must spend or pass before it settles itself.
+    deciding: list[str]
     # The Advantage that it made. It is kept after a reopen, so that settling revives the same one.
     advantage_id: str
 
@@ -67,6 +72,11 @@ class SideExtras(Stored, total=False):
     # What a refund gives back: uses of Advantages, and the Powers that tokens were spent on.
     advantages_used: list[AdvantageUse]
     loans: list[Name]
+    passed: bool
+    # A reaction's. `struck_at` is the roll's version once a GM had struck it.
+    intent: ReactionIntent
+    protects_id: str
+    struck_at: Version
 
 
 def sheet_of(character: CharacterRecord) -> TotalsSheet:

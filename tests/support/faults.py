@@ -27,7 +27,13 @@ class Exchange(BaseHTTPRequestHandler):
 
     def begin(self, status, headers):
         self.send_response(status)
-        for name in ("content-type", "content-length", "retry-after", "location"):
+        for name in (
+            "content-type",
+            "content-length",
+            "content-encoding",
+            "retry-after",
+            "location",
+        ):
             if name in headers:
                 self.send_header(name, headers[name])
         self.end_headers()

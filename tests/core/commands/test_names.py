@@ -3,8 +3,8 @@
 import pytest
 
 from tensided.core import commands
-from tensided.core.commands import Side
-from tests.support.vocabularies import HITS, read, refusal, vocabulary
+from tensided.core.commands import Side, Vocabulary
+from tests.support.vocabularies import HITS, Cast, read, refusal
 
 POWERS = ["Touch of Fire", "Touch", "Man vs. Wild", "C++", "X-2", "#1 Fan", "Roll Out"]
 
@@ -132,7 +132,7 @@ def test_characters_are_opponents_and_targets(typed, opponents, intent, target):
 
 
 def test_numbers_dice_and_labels_come_before_characters():
-    known = vocabulary(characters=["3", "2h", "Hard", "Hard Hat"])._replace(words=())
+    known = Vocabulary(characters=Cast("3", "2h", "Hard", "Hard Hat"))
 
     def against(typed):
         command = commands.read(f"1h vs {typed}", [HITS], known)

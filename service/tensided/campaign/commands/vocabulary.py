@@ -1,6 +1,7 @@
 """The names that one caller's command may use."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from tensided.campaign.characters.access import find_controlled, with_name_seen
 from tensided.campaign.characters.records import CharacterRecord
@@ -35,4 +36,4 @@ class _VisibleCharacters:
 def vocabulary_for(state: CampaignState, character_id: str | None) -> Vocabulary:
     character = find_controlled(state, character_id, "/character_id") if character_id else None
     found = state.game.commands.vocabulary(state, character)
-    return found._replace(characters=_VisibleCharacters(state))
+    return replace(found, characters=_VisibleCharacters(state))

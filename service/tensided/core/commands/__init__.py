@@ -10,7 +10,8 @@ from tensided.core.commands.notation import Example, Notation
 from tensided.core.commands.parser import Command
 from tensided.core.commands.pools import Side
 from tensided.core.commands.reader import count_note, example_sentence, read
-from tensided.core.commands.vocabulary import Character, Characters, Vocabulary, Word
+from tensided.core.commands.vocabulary import Character, Characters, Vocabulary
+from tensided.core.commands.words import Word
 
 __all__ = [
     "Character",

@@ -134,7 +134,7 @@ def explain(
     parser: Parser, stop: Stop, notations: Sequence[Notation], vocabulary: Vocabulary
 ) -> str:
     """The parser's reason or, if a likely mistake is found, that and a command that does read."""
-    reason = stop.reason + stop.hint
+    reason = stop.reason + stop.hint()
     if not stop.unexpected or len(parser.scanner.typed) > _LONGEST:
         return reason
     start = parser.parts[0][1]

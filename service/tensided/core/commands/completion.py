@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import dropwhile, islice
 from typing import NamedTuple
 
@@ -10,7 +11,8 @@ from tensided.core.commands.examples import spellings
 from tensided.core.commands.notation import Notation
 from tensided.core.commands.parser import Command, Parser, Part
 from tensided.core.commands.scanner import Stop
-from tensided.core.commands.vocabulary import Character, Characters, Vocabulary, Word
+from tensided.core.commands.vocabulary import Character, Characters, Vocabulary
+from tensided.core.commands.words import Word
 
 
 class Completion(NamedTuple):
@@ -89,7 +91,7 @@ def _continuing(begun: str, ways: Sequence[str]) -> Iterator[str]:
 def complete(typed: str, notation: Notation, vocabulary: Vocabulary) -> list[Completion]:
     """Whole commands that begin as `typed` does. Each has been read, so each can be sent."""
     characters = _Remembered(vocabulary.characters) if vocabulary.characters else None
-    vocabulary = vocabulary._replace(characters=characters)
+    vocabulary = replace(vocabulary, characters=characters)
     parser = Parser(typed, [notation], vocabulary)
     with suppress(Stop):
         parser.parse()

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from tensided.core.commands.notation import Notation
 from tensided.core.commands.parser import Parser
 from tensided.core.commands.scanner import Stop
-from tensided.core.commands.vocabulary import Vocabulary, Word
+from tensided.core.commands.vocabulary import Vocabulary
+from tensided.core.commands.words import Word
 
 
 def spellings(name: str, verb: str = "") -> list[str]:

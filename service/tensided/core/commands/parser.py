@@ -45,7 +45,7 @@ class Parser:
 
     def __init__(self, typed: str, notations: Sequence[Notation], vocabulary: Vocabulary) -> None:
         self.scanner = Scanner(typed)
-        self.pools = PoolReader(self.scanner, notations, vocabulary.words)
+        self.pools = PoolReader(self.scanner, notations, vocabulary)
         self.parts: list[tuple[Part, int]] = []
         """Where each part began, for completion."""
         self.opponents: list[Character] = []
@@ -105,9 +105,12 @@ class Parser:
 
     def _no_character(self, expected: str) -> Stop:
         typed = self.scanner.unknown_name(self.scanner.at)
-        hint = ""
-        if (characters := self._vocabulary.characters) and (start := names.index_key(typed)[:2]):
-            hint = names.suggestion(typed, (each.name for each in characters.starting_with(start)))
+        characters, start = self._vocabulary.characters, names.index_key(typed)[:2]
+
+        def hint() -> str:
+            close = characters.starting_with(start) if characters and start else ()
+            return names.suggestion(typed, (each.name for each in close))
+
         return Stop(f"expected {expected}.", self.scanner.at, unexpected=True, hint=hint)
 
     def _characters(self) -> bool:
@@ -151,9 +154,8 @@ class Parser:
         if intent is None:
             typed = scanner.text[scanner.at :].split("#")[0]
             spelt = [each.replace("_", " ") for each in intents]
-            hint = names.suggestion(typed, spelt)
-            listed = "" if hint else f": {', '.join(spelt)}"
-            scanner.unexpected(f"expected an intent{listed}.", hint)
+            hint, listed = names.suggestion(typed, spelt), f" They are: {', '.join(spelt)}."
+            scanner.unexpected(f"expected an intent.{hint or listed}")
         self._begin("target")
         if scanner.sees(END) or self._vocabulary.characters is None:
             return intent, None

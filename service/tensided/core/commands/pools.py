@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple, NoReturn
 
 from tensided.core import limits, names
 from tensided.core.commands import words
 from tensided.core.commands.notation import Notation
 from tensided.core.commands.scanner import END, NUMBER, TO, VERSUS, Scanner
-from tensided.core.commands.vocabulary import Word
-from tensided.core.commands.words import Mention, Words
+from tensided.core.commands.vocabulary import Vocabulary
+from tensided.core.commands.words import Mention, Word
 
 # A macro that fills in a signed number writes "+ -2" or "--3".
 SIGN = re.compile(r"[+-](?:\s*[+-]){0,2}")
@@ -31,13 +32,13 @@ def _is_d10(dice: re.Match[str]) -> bool:
 
 class PoolReader:
     def __init__(
-        self, scanner: Scanner, notations: Sequence[Notation], vocabulary: Sequence[Word]
+        self, scanner: Scanner, notations: Sequence[Notation], vocabulary: Vocabulary
     ) -> None:
         self.scanner, self.vocabulary = scanner, vocabulary
         self.notations = notations
         """The games that the command can still be in. Its first dice leave only one."""
         self._all_notations = notations
-        self._words = Words(vocabulary)
+        self._words = vocabulary.index
         self.mentions: list[Mention] = []
 
     def _sees_dice(self) -> tuple[Notation, re.Match[str]] | None:
@@ -107,11 +108,11 @@ class PoolReader:
         return on_sheet if on_sheet and self._from(on_sheet.end, self.can_go_on) else longest
 
     def _no_term(self, named: bool) -> NoReturn:
-        if not (named and self.vocabulary):
+        if not (named and self.vocabulary.words):
             self.scanner.unexpected("expected dice or a number.")
         typed = self.scanner.unknown_name(self.scanner.at)
-        known = [f"{word.verb} {word.name}".lstrip() for word in self.vocabulary]
-        hint = names.suggestion(typed, known)
+        known = (f"{word.verb} {word.name}".lstrip() for word in self.vocabulary.words)
+        hint = partial(names.suggestion, typed, known)
         self.scanner.unexpected("expected dice, a number or a name that this side can use.", hint)
 
     def read(self, on_term: Callable[[], None] | None = None) -> Side:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from typing import NoReturn
 
 from tensided.core import limits, names
@@ -29,13 +30,15 @@ _NAME_END = re.compile(rf'(?<=\S)(?=\s*(?:[+\-#>=≥.,;]|\Z)|(?:\s+|(?<="))(?:{_
 class Stop(Exception):
     """Reading cannot go on. `read` adds advice, and turns this into a refusal."""
 
-    def __init__(self, reason: str, at: int, *, unexpected: bool = False, hint: str = "") -> None:
+    def __init__(
+        self, reason: str, at: int, *, unexpected: bool = False, hint: Callable[[], str] = str
+    ) -> None:
         super().__init__(reason)
         self.reason, self.at = reason, at
         self.unexpected = unexpected
         """The text here is not part of the grammar, as opposed to a value that is not allowed."""
         self.hint = hint
-        """The known name nearest to what was typed, as a sentence."""
+        """Gives the nearest known name, as a sentence. That is slow, and most stops are caught."""
 
 
 def _fold(character: str) -> str:
@@ -111,7 +114,7 @@ class Scanner:
     def stop(self, reason: str, at: int) -> NoReturn:
         raise Stop(reason, at)
 
-    def unexpected(self, reason: str, hint: str = "") -> NoReturn:
+    def unexpected(self, reason: str, hint: Callable[[], str] = str) -> NoReturn:
         raise Stop(reason, self.at, unexpected=True, hint=hint)
 
     def number(self, digits: str, least: int, most: int, what: str, at: int) -> int:

@@ -1,4 +1,4 @@
-"""Finds a vocabulary's words in a command, and decides what each one means."""
+"""Finds the words that a pool names, and decides what each one means."""
 
 import re
 from collections.abc import Sequence
@@ -7,10 +7,31 @@ from typing import NamedTuple
 
 from tensided.core import limits, names
 from tensided.core.commands.scanner import Scanner, Stop
-from tensided.core.commands.vocabulary import Word
 
 _MINUS_BEFORE_NUMBER = re.compile(rf"[{names.DASHES}]\s*(?=\d)")
 _COUNT = re.compile(r"([0-9]+)\s*")
+
+
+class Word(NamedTuple):
+    """Something that a pool may name. Several words may have the same name."""
+
+    name: str
+    kind: str
+    """What it is, as players say it: "Ability", "Power"."""
+    value: str
+    """What the game gets back when the word is used."""
+    label: str = ""
+    """Shown in completions. A word without one is read but not suggested."""
+    single: bool = False
+    """A pool takes only one word of this kind."""
+    on_sheet: bool = True
+    """If not, it gives way to the sheet's names, whose meaning must not depend on the campaign."""
+    verb: str = ""
+    """A keyword that is typed before the name, as in `borrow Fire Wall`."""
+    countable: bool = False
+    """A keyword that may follow a number, as in `2 hero points`. Quotes never mean it."""
+    ambiguous: bool = False
+    """It stands for several things that differ, so using it is an error."""
 
 
 class Mention(NamedTuple):
@@ -36,7 +57,7 @@ def _outline(text: str) -> str:
     return names.loose_key(text).replace(" ", "").replace('"', "")
 
 
-class Words:
+class WordIndex:
     def __init__(self, words: Sequence[Word]) -> None:
         self._by_key: dict[tuple[str, str], list[Word]] = {}
         for word in words:

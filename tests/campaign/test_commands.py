@@ -220,3 +220,37 @@ def test_a_stored_command_follows_the_campaigns_rules(hits):
     hits.gm.patch("/campaign", {"settings": {"rules": {"dice_cap": 2, "hit_on": 5}}})
     made = roll(hits, "3h vs 3h", faces=[5, 5, 5, 1])
     assert (made["actor"]["score"], made["opponent"]["score"]) == (2, 1)
+
+
+@pytest.mark.databases
+def test_several_characters_are_the_opponents(totals):
+    thugs = [totals.npc(f"Thug {number}", sheet={"defense": "dodge"}) for number in (1, 2)]
+    advantage(totals, "High Ground")
+    command = "aim + touch of fire + high ground + hero point vs Thug 1, Thug 2 to stun # blast"
+    odds = totals.gm.post("/rolls/command/preview", typed(totals, command))
+    assert len(odds["opponents"]) == 2
+
+    made = roll(totals, command, faces=[10] * 12)
+    assert "opponent" not in made
+    assert [each["character_id"] for each in made["opponents"]] == [each["id"] for each in thugs]
+    assert [each["effect"]["kind"] for each in made["opponents"]] == ["stun", "stun"]
+    assert totals.ana.counters(totals.hero)["hero_points"] == 1
+    twice = refused(totals, "against_rules", "aim vs thug 1, thug 1")
+    assert twice["errors"][0]["pointer"] == "/command"
+
+
+def test_a_command_may_be_held_and_a_made_up_number_holds_it(totals):
+    totals.gm.patch("/campaign", {"settings": {"auto_settle": True}})
+    totals.npc("Thug", sheet={"defense": "dodge"})
+    assert roll(totals, "aim vs 1")["status"] == "settled"
+    assert roll(totals, "aim vs 1", hold=True)["hold"] is True
+    assert roll(totals, "aim - 2 vs thug to stun")["hold"] is False
+    assert roll(totals, "aim + 1d10 vs thug to stun")["hold"] is True
+    refused(totals, "forbidden", "aim vs 1", hold=False)
+
+
+def test_a_character_recovers_by_command(totals):
+    adjust(totals.gm, totals.hero, "stun", 2)
+    made = roll(totals, "3d10 vs 10 to recover", faces=[4, 4, 4])
+    totals.gm.post(at(made, "settle"))
+    assert totals.ana.counters(totals.hero)["stun"] == 1

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support.scenes import clock, fight, here
 from tests.support.shortcuts import adjust, at, lift, side, sneak
 
 CLIENTS = 16
@@ -106,6 +107,22 @@ def test_a_void_in_the_midst_of_spends_returns_each_point_once(totals, race):
     assert totals.ana.counters(totals.hero) == totals.hero["counters"]
     events = totals.gm.events()
     assert [each["seq"] for each in events] == list(range(1, len(events) + 1))
+
+
+def test_sixteen_who_end_one_turn_end_just_that_one(hits, race):
+    scene = fight(hits, hits.hero, hits.npc())
+    body = {"version": scene["version"]}
+    clicks = [(caller, "POST", here(scene, "turns"), body) for caller in (hits.ana, hits.gm)]
+    answers = race([click for click in clicks for _ in range(CLIENTS // 2)])
+    assert tally(answers) == {"done": 1, "stale_version": 15}
+    assert clock(hits.gm.get(here(scene))) == {"Vex": 1, "Robot": 0}
+    assert [event["kind"] for event in hits.gm.events()].count("scene.turn") == 1
+
+
+def test_of_sixteen_scenes_started_at_once_one_runs(hits, race):
+    start = (hits.gm, "POST", "/scenes", {"name": "Vault", "turns": [hits.hero["id"]]})
+    assert tally(race([start] * CLIENTS)) == {"done": 1, "wrong_state": 15}
+    assert hits.gm.all("/scenes") == [hits.gm.get("/me")["scene"]]
 
 
 def test_of_two_gms_who_step_down_at_once_one_stays(totals, race):

@@ -1,0 +1,37 @@
+"""What `GET /me` offers to start."""
+
+import pytest
+
+from tensided.client import fill
+from tests.support.callers import Party
+from tests.support.shortcuts import TABLE
+
+
+def value_for(field, hero):
+    if "options" in field:
+        return field["options"][-1]["value"]
+    plain = {"text": "Pat", "integer": field.get("min"), "characters": [hero["id"]]}
+    return plain[field["type"]]
+
+
+@pytest.mark.parametrize("game", ["totals", "hits"])
+def test_every_offer_works_with_its_required_fields(address, game):
+    party = Party(address, game, players_edit_sheets=False)
+    offered = {}
+    for caller in (party.ana, party.gm):
+        for can in caller.get("/me")["can"]:
+            required = [field for field in can["fields"] if field["required"]]
+            values = {field["pointer"]: value_for(field, party.hero) for field in required}
+            caller.call(can["method"], can["path"], fill(can, values))
+            offered.setdefault(caller, set()).add(can["action"])
+    assert offered[party.ana] == {"character", "note"}
+    assert offered[party.gm] - offered[party.ana] == {"scene"}
+    assert party.gm.sending(TABLE).get("/me")["can"] == []
+
+
+def test_a_gm_makes_a_character_with_every_field_offered(hits):
+    [can] = [each for each in hits.gm.get("/me")["can"] if each["action"] == "character"]
+    values = {field["pointer"]: value_for(field, hits.hero) for field in can["fields"]}
+    made = hits.gm.post(can["path"], fill(can, values | {"/out_at": 3}))
+    shown = [made[name] for name in ("name", "kind", "visibility", "owner_id", "out_at")]
+    assert shown == ["Pat", "object", "gm", hits.ben.id, 3]

@@ -9,7 +9,8 @@ from tests.support.shortcuts import TABLE
 
 def value_for(field, hero):
     if "options" in field:
-        return field["options"][-1]["value"]
+        last = field["options"][-1]["value"]
+        return [last] if field["type"] == "many" else last
     plain = {"text": "Pat", "integer": field.get("min"), "characters": [hero["id"]]}
     return plain[field["type"]]
 
@@ -24,8 +25,9 @@ def test_every_offer_works_with_its_required_fields(address, game):
             values = {field["pointer"]: value_for(field, party.hero) for field in required}
             caller.call(can["method"], can["path"], fill(can, values))
             offered.setdefault(caller, set()).add(can["action"])
-    assert offered[party.ana] == {"character", "note"}
-    assert offered[party.gm] - offered[party.ana] == {"scene"}
+    assert offered[party.ana] == {"character", "note", "group"}
+    gms_own = {"scene", "advantage"} if game == "totals" else {"scene"}
+    assert offered[party.gm] == offered[party.ana] | gms_own
     assert party.gm.sending(TABLE).get("/me")["can"] == []
 
 

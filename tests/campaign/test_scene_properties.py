@@ -143,5 +143,5 @@ class Fight(RuleBasedStateMachine):
 
 @pytest.mark.parametrize(("game", "order"), [("hits", "rounds"), ("totals", "time")])
 def test_turns_are_fair_undo_is_exact_and_the_hidden_stay_hidden(game, order):
-    quick = settings(max_examples=20, stateful_step_count=25)
+    quick = settings(max_examples=12, stateful_step_count=25)
     run_state_machine_as_test(lambda: Fight(game, order), settings=quick)

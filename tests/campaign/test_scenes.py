@@ -4,7 +4,7 @@ import pytest
 
 from tensided.client import fill
 from tests.support.scenes import clock, end_turn, fight, here, up
-from tests.support.shortcuts import TABLE, adjust, at, ids, last_seq, offers, options, side
+from tests.support.shortcuts import TABLE, adjust, at, ids, last_seq, offers, options, side, sneak
 
 
 def test_everyone_acts_once_a_round_in_the_gms_order(hits):
@@ -31,6 +31,14 @@ def test_one_scene_runs_at_a_time(hits):
     page = hits.ben.get("/scenes", limit=1)
     rest = hits.ben.get("/scenes", cursor=page["next"])
     assert ids(page["items"] + rest["items"]) == [second["id"], first["id"]]
+
+
+def test_rolls_carry_the_scene_that_they_were_made_in(hits):
+    before, scene, during = sneak(hits, 9), fight(hits, hits.hero), sneak(hits, 9)
+    hits.gm.post(here(scene, "end"))
+    rolls = (before, during, sneak(hits, 9))
+    assert [each.get("scene_id") for each in rolls] == [None, scene["id"], None]
+    assert ids(hits.ben.all("/rolls", scene_id=scene["id"])) == [during["id"]]
 
 
 def test_only_the_current_characters_controller_ends_its_turn(hits):

@@ -1,4 +1,4 @@
-"""What the databases add to scenes: retries, streams, the cost of `GET /me`, and imports."""
+"""What the databases add to scenes: retries, the cost of `GET /me`, and imports."""
 
 from tests.support.sample_campaigns import (
     as_export,

@@ -39,12 +39,8 @@ _SECURITY = {
     "token": {"type": "http", "scheme": "bearer", "description": "A member's token."},
     "signup_key": {"type": "http", "scheme": "bearer", "description": "If the server has one."},
 }
-# Where a created record's id is in the answer, and the routes that take it.
+# Where a record's id is in the answer, and the routes that take it, unless `Location` tells.
 _LINKS = {
-    "create_character": ("/id", "/characters/{id}"),
-    "create_roll": ("/id", "/rolls/{id}"),
-    "roll_command": ("/id", "/rolls/{id}"),
-    "start_scene": ("/id", "/scenes/{id}"),
     "grant_advantage": ("/id", "/advantages/{id}"),
     "add_member": ("/member/id", "/members/{id}"),
     "list_drama_tokens": ("/items/0/id", "/drama-tokens/{id}"),
@@ -136,7 +132,7 @@ def _headers(route: Route) -> Iterator[Json]:
 
 
 def _links(route: Route, routes: Sequence[Route]) -> Json:
-    pointer, path = _LINKS[route.operation_id or ""]
+    pointer, path = _LINKS.get(route.operation_id or "", ("/id", f"{route.location}/{{id}}"))
     parameters = {"id": f"$response.body#{pointer}"}
     return {
         str(each.operation_id): {"operationId": each.operation_id, "parameters": parameters}
@@ -151,7 +147,7 @@ def _complete(operation: Json, route: Route, routes: Sequence[Route]) -> None:
     for status, each in successes.items():
         each["description"] = {"201": "Created.", "204": "Done."}.get(status, "The answer.")
     success = next(iter(successes.values()))
-    if route.operation_id in _LINKS:
+    if route.location or route.operation_id in _LINKS:
         success["links"] = _links(route, routes)
     if route.location:
         success["headers"] = {

@@ -14,11 +14,11 @@ from tensided.campaign.state import CampaignState
 from tensided.core import limits
 from tensided.wire.campaigns import Me
 from tensided.wire.characters import KINDS, VISIBILITIES
-from tensided.wire.rolls import Can, FormField, Option
+from tensided.wire.rolls import Can, Option
 
 
 def _new_character(state: CampaignState) -> Can:
-    fields: list[FormField] = [{**forms.text("/name", "Name", required=True), "max": limits.NAME}]
+    fields = [forms.name("/name", "Name", required=True)]
     if state.is_gm:
         owners: list[Option] = [{"value": id, "label": m.name} for id, m in state.members.items()]
         fields += [

@@ -97,6 +97,8 @@ class RecordKind:
     may_be_hidden: Callable[["CampaignState", str | None], Iterable[Record]] = lambda state, id: ()
     # Refuses an imported one that play could not have made. Gives any more records that it names.
     check: Callable[["Game", Any], Iterable[Reference] | None] = lambda game, record: None
+    # Refuses an imported one that disagrees with its campaign's own record.
+    check_in_campaign: Callable[[CampaignRecord, Any], None] = lambda campaign, record: None
 
 
 def require(holds: object, otherwise: str) -> None:

@@ -16,6 +16,8 @@ def test_each_kind_of_turn_takes_the_units_that_the_guide_lists(totals, anyone):
     assert "turn_kinds" not in anyone.get("/games/hits")
     scene = fight(totals, totals.hero, order="time")
     assert options(offers(scene, "turn")[0], "/kind") == list(TURN_KINDS)
+    fields = offers(scene, "turn")[0]["fields"]
+    assert [field.get("instead_of") for field in fields] == [["/units"], ["/kind"], None]
     bodies = [({"kind": kind}, units) for kind, units in UNITS.items()]
     for body, units in [*bodies, ({}, 10), ({"units": 1000}, 1000), ({"kind": "Full Turn"}, 10)]:
         before, scene = scene, end_turn(totals.ana, scene, **body)

@@ -1,7 +1,7 @@
 """Scenes as a kind of record."""
 
 from tensided.campaign.game import Game
-from tensided.campaign.records import RecordKind, Reference, require
+from tensided.campaign.records import CampaignRecord, RecordKind, Reference, require
 from tensided.campaign.scenes.events import EVENTS
 from tensided.campaign.scenes.records import SceneRecord
 from tensided.wire.scenes import MOST_FIGHTERS
@@ -21,5 +21,12 @@ def _check(game: Game, scene: SceneRecord) -> list[Reference]:
     return scene.characters()
 
 
+def _check_running(campaign: CampaignRecord, scene: SceneRecord) -> None:
+    agrees = (scene.status == "running") == (scene.id == campaign.scene_id)
+    require(agrees, "The campaign's `scene_id` must name the one scene that is running.")
+
+
 # Its characters are not its `references`, since its events are shown without loading them all.
-SCENE = RecordKind(record=SceneRecord, events=EVENTS, check=_check)
+SCENE = RecordKind(
+    record=SceneRecord, events=EVENTS, check=_check, check_in_campaign=_check_running
+)

@@ -12,18 +12,8 @@ from tensided.wire.rolls import Can, FormField, Option
 from tensided.wire.scenes import MOST_FIGHTERS, TurnEnd
 
 
-def _name(*, required: bool) -> FormField:
-    return {**forms.text("/name", "Name", required=required), "max": limits.NAME}
-
-
 def _fighters(*, required: bool) -> FormField:
-    return {
-        "pointer": "/turns",
-        "label": "Who is in it",
-        "type": "characters",
-        "required": required,
-        "max": MOST_FIGHTERS,
-    }
+    return forms.characters("/turns", "Who is in it", MOST_FIGHTERS, required=required)
 
 
 def for_member(state: CampaignState) -> Iterator[Can]:
@@ -31,7 +21,7 @@ def for_member(state: CampaignState) -> Iterator[Can]:
         orders = state.game.orders_by_name.values()
         options: list[Option] = [{"value": each.name, "label": each.label} for each in orders]
         order = forms.one("/order", "Turns go by", options)
-        fields = [_name(required=True), order, _fighters(required=True)]
+        fields = [forms.name("/name", "Name", required=True), order, _fighters(required=True)]
         yield forms.entry("scene", "Start a scene", "/scenes", {}, fields)
 
 
@@ -42,7 +32,8 @@ def _for_gm(state: CampaignState, scene: SceneRecord) -> Iterator[Can]:
         yield forms.entry("undo", "Undo the last turn", f"{path}/undo", body)
     who: list[Option] = [{"value": each.id, "label": each.name} for each in everyone]
     current = forms.one("/current_id", "Whose turn", who)
-    fields = [_name(required=False), current, _fighters(required=False)]
+    # A request may have both, but a new list could leave out any of these options.
+    fields = [forms.name("/name", "Name"), *forms.alternatives(current, _fighters(required=False))]
     yield forms.entry("scene", "Change the scene", path, body, fields, method="PATCH")
     labels = {name: counters.label(each, name) for each in everyone for name in each.all_counters}
     options: list[Option] = [{"value": name, "label": label} for name, label in labels.items()]

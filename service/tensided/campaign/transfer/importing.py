@@ -16,8 +16,7 @@ from tensided.campaign.kinds import record_kinds
 from tensided.campaign.log.checks import check_event
 from tensided.campaign.log.records import EventRecord
 from tensided.campaign.members.records import MemberRecord
-from tensided.campaign.records import CampaignRecord, Record, Reference, require
-from tensided.campaign.scenes.records import SceneRecord
+from tensided.campaign.records import CampaignRecord, Record, Reference
 from tensided.campaign.state import EVERYONE
 from tensided.campaign.transfer import upgrades
 from tensided.campaign.transfer.export import FORMAT, VERSION
@@ -169,6 +168,7 @@ class Import:
             check_event(self.game, record)
             return record.references()
         kind = record_kinds(self.game)[record.KIND]
+        kind.check_in_campaign(self.campaign, record)
         return [*(kind.check(self.game, record) or ()), *kind.references(self.game, record)]
 
     def _note(self, kind: str, record: Record | EventRecord) -> None:
@@ -191,9 +191,6 @@ class Import:
             self._unarchived += not record.archived
             self._character_lines[record.id] = self._line
             self._unaccounted.update({(record.id, c): n for c, n in record.all_counters.items()})
-        elif isinstance(record, SceneRecord):
-            agrees = (record.status == "running") == (record.id == self.campaign.scene_id)
-            require(agrees, "The campaign's `scene_id` must name the one scene that is running.")
         if len(self._members) > limits.MEMBERS or self._unarchived > limits.CHARACTERS:
             raise Invalid(f"The campaign has more {kind}s than the limit.")
 

@@ -35,7 +35,7 @@ class TimeTrack(TurnOrder):
 
     def fields(self) -> list[FormField]:
         kinds = forms.rated(UNITS, UNITS)
-        return [
+        return forms.alternatives(
             forms.one("/kind", "The turn takes", kinds),
             forms.integer("/units", "Time Units", 1, MOST_UNITS),
-        ]
+        )

@@ -1,4 +1,4 @@
-"""What the databases add to scenes: retries, the cost of `GET /me`, and imports."""
+"""What the databases add to scenes: retries, streams, the cost of `GET /me`, and imports."""
 
 from tests.support.sample_campaigns import (
     as_export,
@@ -9,7 +9,8 @@ from tests.support.sample_campaigns import (
     send_import,
 )
 from tests.support.scenes import clock, end_turn, fight, here, up
-from tests.support.shortcuts import offers, sneak
+from tests.support.shortcuts import last_seq, offers, side, sneak
+from tests.support.streams import Stream
 
 
 def test_a_retry_of_a_turn_gets_its_first_answer_and_ends_no_other(hits):
@@ -63,3 +64,14 @@ def test_an_import_refuses_a_scene_that_play_could_not_have_made(server):
     ]:
         changed = [each | change if each is line else each for each in lines]
         assert cause in send_import(server.url, as_export(changed)).json()["detail"]
+
+
+def test_listeners_each_get_their_own_view_of_a_hidden_fighter(hits):
+    ninja, start = hits.npc("Ninja", visibility="gm", owner_id=hits.ben.id), last_seq(hits.gm)
+    with Stream(hits.ana) as ana, Stream(hits.ben) as ben:
+        scene = fight(hits, ninja, hits.hero)
+        hits.gm.patch(here(scene), {"turns": [side(ninja, group="Clan"), side(hits.hero)]})
+        end_turn(hits.ben, scene, action="Strikes")
+        heard = [stream.until(start + 3) for stream in (ana, ben)]
+    assert heard == [hits.ana.events(start), hits.ben.events(start)]
+    assert [len(events) for events in heard] == [2, 3]

@@ -11,8 +11,9 @@ UNITS |= dict.fromkeys(("perception", "prep", "move", "communication"), 5)
 
 
 def test_each_kind_of_turn_takes_the_units_that_the_guide_lists(totals, anyone):
-    listed = {each["name"]: each["units"] for each in anyone.get("/games/totals")["turn_kinds"]}
-    assert listed == UNITS
+    listed = anyone.get("/games/totals")["turn_kinds"]
+    assert {each["name"]: each["units"] for each in listed} == UNITS
+    assert listed[-1] == {"name": "full_turn", "label": "Full Turn", "units": 10}
     assert "turn_kinds" not in anyone.get("/games/hits")
     scene = fight(totals, totals.hero, order="time")
     assert options(offers(scene, "turn")[0], "/kind") == list(TURN_KINDS)

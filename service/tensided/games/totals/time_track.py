@@ -19,7 +19,9 @@ UNITS = {
     "recovery": 10,
     "full_turn": 10,
 }
-TURN_KINDS: list[Term] = [{**term, "units": UNITS[term["name"]]} for term in guides.terms(UNITS)]
+TURN_KINDS: list[Term] = [
+    {**term, "units": UNITS[term["name"]]} for term in guides.terms(list(UNITS))
+]
 
 
 class TimeTrack(TurnOrder):

@@ -30,7 +30,7 @@ def test_the_clients_have_the_same_methods_and_the_manual_lists_them():
 def test_each_named_method_calls_its_operation(connect, party, through):
     proxy = through()
     client = connect(proxy.url, token=party.gm.token)
-    assert len(NAMED) >= 28
+    assert METHODS - OPERATIONS.keys() == {"acting_as", "events", "list", "perform", "request"}
     for name in NAMED:
         operation = OPERATIONS[name]
         args = [subject(party, "totals", name)] if "{id}" in operation["path"] else []
@@ -49,6 +49,14 @@ def test_each_named_method_calls_its_operation(connect, party, through):
         keyed = any(each["name"] == "Idempotency-Key" for each in operation.get("parameters", ()))
         assert ("Idempotency-Key" in sent.headers) == keyed, name
         assert ("key" in inspect.signature(getattr(Tensided, name)).parameters) == keyed, name
+
+
+def test_events_come_without_can_if_asked(connect, url, party, roll):
+    client = connect(url, token=party.ana.token)
+    after = party.gm.events()[-1]["seq"] - 1
+    for can in (True, False):
+        (event,), _ = client.follow(1, after=after, can=can)
+        assert ("can" in event["roll"]) == can
 
 
 def test_a_refusal_carries_its_problem(connect, url, anyone):

@@ -81,7 +81,7 @@ def _default_in_words(field: Json) -> Json:
 
 
 def _is_idempotent(route: Route) -> bool:
-    reads = "GET" in (route.methods or ()) or route.path.endswith("/preview")
+    reads = "GET" in (route.methods or ()) or route.path.endswith(("/preview", "/complete"))
     return issubclass(route.call, MemberCall) and route.call is not TokenCall and not reads
 
 

@@ -7,7 +7,6 @@ here: the modules inside this package may change.
 from tensided.client.async_client import AsyncTensided
 from tensided.client.base import fill, new_key
 from tensided.client.errors import TensidedError
-from tensided.client.operations import Scene
 from tensided.client.sync_client import Tensided
 from tensided.wire.advantages import Advantage, DramaToken
 from tensided.wire.campaigns import Campaign, CampaignToken, Me, Member, MemberToken
@@ -17,6 +16,7 @@ from tensided.wire.guides import GameGuide
 from tensided.wire.odds import Odds
 from tensided.wire.problems import Problem
 from tensided.wire.rolls import Can, FormField, Roll, Throw
+from tensided.wire.scenes import Scene
 
 __all__ = [
     "Advantage",

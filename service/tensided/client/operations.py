@@ -13,16 +13,14 @@ from tensided.client import responses
 from tensided.client.base import BaseClient, Call, Fields, quoted
 from tensided.wire.campaigns import Campaign, CampaignToken, Me, Member, MemberList, MemberToken
 from tensided.wire.characters import Character, CharacterList
+from tensided.wire.commands import CompletionList
 from tensided.wire.events import Event, EventList
 from tensided.wire.guides import GameList
 from tensided.wire.history import FaceCounts, History
 from tensided.wire.odds import Odds
 from tensided.wire.roll_requests import RollList
 from tensided.wire.rolls import Roll
-
-Scene = dict[str, Any]
-SceneList = dict[str, Any]
-Completions = dict[str, Any]
+from tensided.wire.scenes import Scene, SceneList
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer", covariant=True)
@@ -187,7 +185,7 @@ class Operations(BaseClient):
         return self.request("POST", "/rolls/group", body=body, key=key)
 
     @operation
-    def complete_command(self, body: Fields) -> Completions:
+    def complete_command(self, body: Fields) -> CompletionList:
         return self.request("POST", "/rolls/command/complete", body=body)
 
     @operation

@@ -86,7 +86,7 @@
  * @typedef {{seq: number, at: string, kind: string, member_id?: string, text: string,
  *   roll?: Roll, roll_id?: string, character_id?: string, advantage_id?: string,
  *   drama_token_id?: string, subject_member_id?: string, changed?: string[], counter?: string,
- *   delta?: number, reason?: string, scene_id?: string}} Event
+ *   delta?: number, reason?: string, scene_id?: string, visibility?: string}} Event
  * @typedef {{items: Event[], last_seq: number, more?: boolean}} EventList
  *
  * @typedef {Record<string, unknown>} Fields

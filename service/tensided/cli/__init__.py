@@ -2,6 +2,7 @@
 
 import io
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -65,6 +66,22 @@ def token(
         storage.list_campaigns()
     else:
         storage.replace_token(campaign)
+
+
+@app.command()
+def discord(
+    url: Annotated[str, typer.Option(help="The Tensided server.")] = "http://127.0.0.1:8000",
+    page_url: Annotated[
+        str | None, typer.Option(help="The address in players' links, if it is not --url.")
+    ] = None,
+    data: Annotated[
+        Path | None, typer.Option(help="The bot's own file, which holds its campaigns' tokens.")
+    ] = None,
+) -> None:
+    """Run the Discord bot, whose token is in TENSIDED_DISCORD_TOKEN."""
+    from tensided.cli import discord_bot
+
+    discord_bot.run(url, page_url, data)
 
 
 Words = Annotated[

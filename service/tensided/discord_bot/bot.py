@@ -1,0 +1,150 @@
+"""The Discord client: it routes each interaction, and keeps a feed running for each campaign."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any
+
+import discord
+import httpx
+from discord import app_commands
+
+from tensided.client import AsyncTensided, TensidedError
+from tensided.discord_bot import campaign_commands, form_views, messages, panels, play_commands
+from tensided.discord_bot.feed import Feed
+from tensided.discord_bot.forms import Mistake
+from tensided.discord_bot.messages import Interaction
+from tensided.discord_bot.storage import Channel, Storage
+
+log = logging.getLogger(__name__)
+
+Spawn = Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]]
+
+# What each button, select and modal does, by the verb that starts its `custom_id`.
+_HANDLERS: dict[str, Callable[..., Awaitable[None]]] = {
+    "open": panels.on_open,
+    "choose": panels.on_choose,
+    "play": panels.on_play,
+    "offer": form_views.on_offer,
+    "pick": form_views.on_pick,
+    "turn": form_views.on_turn,
+    "write": form_views.on_write,
+    "written": form_views.on_written,
+    "send": form_views.on_send,
+    "tie": campaign_commands.on_tie,
+    "leave": campaign_commands.on_leave,
+    "claim": campaign_commands.on_claim,
+    "relink": campaign_commands.on_relink,
+}
+# Discord's codes for an interaction that has expired, and for one that was delivered twice.
+_TOO_LATE = (10062, 40060)
+# The service pings a stream every 15 seconds.
+_SILENCE_SECONDS = 40
+
+
+def _explain(error: Exception, *, has_campaign: bool) -> str:
+    if isinstance(error, Mistake):
+        return str(error)
+    if not isinstance(error, TensidedError):
+        log.error("An interaction failed.", exc_info=error)
+        return "Something went wrong in the bot. Its log says what."
+    if error.code == "unreachable":
+        return "The Tensided server is not answering. Check /rolls before you try that again."
+    if error.code == "unauthenticated" and has_campaign:
+        return (
+            "The bot has lost its seat in this campaign. Use /campaign leave, then /campaign tie."
+        )
+    if error.code == "unauthenticated":
+        return "The server wants a sign-up key. Start the bot with it in TENSIDED_SIGNUP_KEY."
+    return error.detail
+
+
+async def _report(interaction: Interaction, error: Exception) -> None:
+    if isinstance(error, discord.HTTPException) and error.code in _TOO_LATE:
+        return
+    has_campaign = interaction.client.storage.channel(interaction.channel_id) is not None
+    text = _explain(error, has_campaign=has_campaign)
+    try:
+        await messages.complain(interaction, text)
+    except discord.HTTPException:
+        log.warning("An error could not be shown to its user.", exc_info=True)
+
+
+class _Commands(app_commands.CommandTree["Bot"]):
+    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
+        await _report(interaction, getattr(error, "original", error))
+
+
+class Bot(discord.Client):
+    """`url` is where the bot reaches Tensided, and `page_url` is where players' browsers do.
+
+    `spawn` starts a feed, which never ends. Tests pass their own, to keep it from their simulator.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        storage: Storage,
+        *,
+        page_url: str | None = None,
+        signup_key: str | None = None,
+        spawn: Spawn = asyncio.create_task,
+    ) -> None:
+        intents = discord.Intents(guilds=True)
+        super().__init__(intents=intents, allowed_mentions=messages.NO_PINGS, max_messages=None)
+        self.storage = storage
+        self.page_url = (page_url or url).rstrip("/")
+        self.signup_key = signup_key
+        self.tying = asyncio.Lock()
+        """Held while a channel gains or loses its campaign."""
+        self.examples: list[str] = []
+        """The service's example commands that work outside a campaign, once they are needed."""
+        self.heeded_warnings: deque[str] = deque(maxlen=1000)
+        """The latest warnings whose "Replace my link" has been pressed."""
+        self.tree = _Commands(self)
+        for command in (*play_commands.COMMANDS, *campaign_commands.COMMANDS):
+            self.tree.add_command(command)
+        self._url = url
+        self._spawn = spawn
+        self._feeds: dict[int, asyncio.Task[None]] = {}
+        # Each feed holds a connection for good, so a limit would starve the commands.
+        limits = httpx.Limits(max_connections=None, max_keepalive_connections=20)
+        self._connections = httpx.AsyncClient(timeout=_SILENCE_SECONDS, limits=limits)
+
+    def service(self, token: str | None = None) -> AsyncTensided:
+        return AsyncTensided(self._url, token=token, http=self._connections)
+
+    async def setup_hook(self) -> None:
+        await self.tree.sync()
+        for channel in self.storage.channels():
+            self._follow(channel)
+
+    async def close(self) -> None:
+        for feed in self._feeds.values():
+            feed.cancel()
+        await asyncio.gather(*self._feeds.values(), return_exceptions=True)
+        await self._connections.aclose()
+        await super().close()
+
+    def tie(self, channel: Channel) -> None:
+        self.storage.add_channel(channel)
+        self._follow(channel)
+
+    def untie(self, channel_id: int) -> None:
+        self._feeds.pop(channel_id).cancel()
+        self.storage.remove_channel(channel_id)
+
+    def _follow(self, channel: Channel) -> None:
+        target = self.get_partial_messageable(channel.id)
+        feed = Feed(target, self.service(channel.token), self.storage)
+        self._feeds[channel.id] = self._spawn(feed.follow())
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        data: Any = interaction.data or {}
+        verb, *arguments = data.get("custom_id", "").split(":")
+        if handler := _HANDLERS.get(verb):
+            try:
+                await handler(interaction, *arguments)
+            except Exception as error:
+                await _report(interaction, error)

@@ -1,0 +1,107 @@
+"""The lines that show a roll, odds, a character or a scene. They say only what the answer holds."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tensided.client import Can, Character, Odds, Roll, Scene, Throw
+from tensided.discord_bot.text import Line, percent, title
+
+
+def roll_lines(roll: Roll) -> list[Line]:
+    # The outcome has a line of its own, because the text of a huge roll is cut short.
+    status = roll.get("status")
+    if "outcome" in roll and status != "void":
+        heading = [Line(f"({status})" if status else "", title(roll["outcome"]))]
+    else:
+        heading = [Line(bold=title(status))] if status else []
+    sides: list[Throw] = [roll["actor"], *roll.get("opponents", ())]
+    sides += [roll["opponent"]] if "opponent" in roll else []
+    answers = [_answer_line(side) for side in sides if "setback_answer" in side]
+    return [*heading, Line(roll["text"]), *answers]
+
+
+def _answer_line(side: Throw) -> Line:
+    answer = side["setback_answer"]
+    heading = title(answer["kind"]) + (f" for {side['name']}" if "name" in side else "")
+    if cost := answer.get("cost"):
+        choice = {True: ", accepted", False: ", declined", None: ""}[answer.get("accepted")]
+        heading += f" ({cost['amount']} {cost['kind']}{choice})"
+    return Line(answer["text"], heading)
+
+
+def side_name(roll: Roll, offer: Can) -> str:
+    """Whose step the offer is, or "" if it is not one side's."""
+    if not (side := offer.get("side")):
+        return ""
+    sides: Mapping[str, Any] = roll
+    if side in sides:
+        return str(sides[side].get("name", title(side)))
+    index = offer.get("index", 0)
+    return str(sides[f"{side}s"][index].get("name", f"{title(side)} {index + 1}"))
+
+
+def _chances(odds: Mapping[str, object]) -> str:
+    """Every number at the top of some odds is the chance of the outcome that names it."""
+    return " · ".join(
+        f"{title(name)} {percent(chance)}"
+        for name, chance in odds.items()
+        if isinstance(chance, int | float)
+    )
+
+
+def odds_lines(command: str, odds: Odds) -> list[Line]:
+    lines = [Line(command, "Odds of"), Line(_chances(odds))]
+    for number, against in enumerate(odds.get("opponents", ()), 1):
+        lines.append(Line(_chances(against), f"Against opponent {number}"))
+    if "with_spend" in odds:
+        lines.append(Line(_chances(odds["with_spend"]), "Success with one spend"))
+    if "actor" in odds:
+        lines.append(Line(f"{odds['actor']['mean']:.1f}", "Mean score"))
+    if "success" not in odds and "actor" in odds:
+        scores = odds["actor"]["distribution"]
+        likely = [each for each in scores if 0.01 <= each["at_least"] < 0.999]
+        steps = likely[:: len(likely) // 10 + 1]
+        reach = " · ".join(f"{each['score']}+ {percent(each['at_least'])}" for each in steps)
+        lines.append(Line(reach, "Chance to reach"))
+    return [line for line in lines if line.text]
+
+
+def _sheet_value(value: Any) -> str:
+    """Any part of a sheet, by its shape alone."""
+    if isinstance(value, list):
+        return ", ".join(map(_sheet_value, value))
+    if not isinstance(value, dict):
+        return str(value)
+    if "name" not in value:
+        return ", ".join(f"{title(name)} {_sheet_value(each)}" for name, each in value.items())
+    details = _sheet_value({name: each for name, each in value.items() if each and name != "name"})
+    return f"{value['name']} ({details.lower()})" if details else str(value["name"])
+
+
+def character_lines(character: Character) -> list[Line]:
+    states = [state for state in ("out", "archived") if character.get(state)]
+    own_counters = [f"{each['name']} {each['value']}" for each in character.get("own_counters", ())]
+    counters = [character["counters"], *own_counters] if "counters" in character else []
+    # The sheet's `counters` only names the character's own, which are shown with their values.
+    parts: dict[str, object] = {"counters": None, **character.get("sheet", {})}
+    parts |= {"counters": counters, "game": None}
+    parts |= {"progress": character.get("progress"), "notes": character.get("notes")}
+    heading = Line(f"({', '.join([character['kind'], *states])})", character["name"])
+    return [
+        heading,
+        *(Line(_sheet_value(part), title(name)) for name, part in parts.items() if part),
+    ]
+
+
+def scene_lines(scene: Scene) -> list[Line]:
+    current = [each for each in scene["turns"] if each["character_id"] == scene.get("current_id")]
+    state = [f"round {scene['round']}"] if "round" in scene else []
+    state += [f"{each['name']} to act" for each in current]
+    lines = [Line(", ".join(state) if scene["status"] == "running" else "ended", scene["name"])]
+    for turn in sorted(scene["turns"], key=lambda turn: turn["time"]):
+        facts = [f"time {turn['time']}", turn.get("group"), turn.get("action")]
+        text = " · ".join(filter(None, [*facts, "out" if turn["out"] else None]))
+        is_current = turn in current and scene["status"] == "running"
+        name = turn["name"]
+        lines.append(Line(text, f"▶ {name}") if is_current else Line(f"{name} · {text}"))
+    return lines

@@ -27,9 +27,9 @@ class Table:
         self._selector = selectors.DefaultSelector()
 
     @classmethod
-    def of(cls, server: Any, size: int) -> "Table":
+    def of(cls, server: Any, size: int, game: str = "hits") -> "Table":
         """A new campaign whose members are listening. The first is its GM."""
-        gm = start_campaign(server.url, "hits")
+        gm = start_campaign(server.url, game)
         table = cls(server, [gm, *(gm.invite(f"P{n}") for n in range(1, size))])
         table._listen("")
         table._wait_for(b"HTTP/1.1 200")
@@ -98,15 +98,20 @@ def listeners(rig: Rig) -> None:
 
 
 def _median(table: Table) -> float:
-    return statistics.median(table.roll(from_request=True) for _ in range(30))
+    return statistics.median(table.roll(from_request=True) for _ in range(15))
+
+
+def _table(server: Any, size: int, game: str) -> closing[Table]:
+    table = Table.of(server, size, game)
+    for player in table.members[1:] if game == "totals" else ():
+        player.post("/characters", {"name": "Hero"})
+    return closing(table)
 
 
 def audience(rig: Rig) -> None:
     for kind in DATABASES:
-        with (
-            rig.service(rig.database(kind)) as server,
-            closing(Table.of(server, 200)) as full,
-            closing(Table.of(server, LISTENERS_EACH)) as small,
-        ):
-            work = f"a roll to the last of one table's 200 listeners on {kind}, against 5"
-            rig.compare(work, "ms", partial(_median, full), partial(_median, small))
+        with rig.service(rig.database(kind)) as server:
+            for game, who in (("hits", "listeners"), ("totals", "listeners with heroes")):
+                with _table(server, 200, game) as full, _table(server, LISTENERS_EACH, game) as few:
+                    work = f"a roll to the last of one table's 200 {who} on {kind}, against 5"
+                    rig.compare(work, "ms", partial(_median, full), partial(_median, few))

@@ -7,7 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from tensided.core.refusals import NotEnough
+from tensided.api.odds_queue import OddsQueue
+from tensided.core.refusals import NotEnough, Unavailable
 from tensided.store import database, feed, jobs
 from tensided.store.fair_pool import FairPool
 from tensided.store.shared_reads import Wanted
@@ -172,3 +173,21 @@ def test_long_work_pauses_a_while_for_a_quiet_campaign(monkeypatch, other, mine,
     paused = len(sleeps)
     job.give_way()
     assert len(sleeps) == paused
+
+
+def test_one_callers_large_odds_neither_fill_nor_head_anothers_queue():
+    queue, gate, order = OddsQueue(), threading.Event(), []
+
+    def ask(asker):
+        contest = SimpleNamespace(dice=400, odds=lambda: gate.wait(20) and order.append(asker))
+        return asyncio.ensure_future(queue.answer(contest, asker))
+
+    async def play():
+        asked = [*(ask("busy") for _ in range(65)), ask("quiet")]
+        await asyncio.sleep(0)
+        gate.set()
+        return await asyncio.gather(*asked, return_exceptions=True)
+
+    answers = asyncio.run(play())
+    assert [n for n, each in enumerate(answers) if isinstance(each, Unavailable)] == [64]
+    assert order.index("quiet") == 1

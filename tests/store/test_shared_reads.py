@@ -24,17 +24,22 @@ async def read_to_the_end(store, caller, wanted):
 
 
 @pytest.mark.parametrize("game", ["totals", "hits"])
-@pytest.mark.parametrize("limit", [1, 100])
-def test_each_listener_hears_what_they_would_read_alone(server, app, game, limit):
+@pytest.mark.parametrize(("limit", "at_once"), [(1, 500), (100, 500), (100, 1)])
+def test_each_listener_hears_what_they_would_read_alone(
+    server, app, monkeypatch, game, limit, at_once
+):
+    monkeypatch.setattr("tensided.campaign.characters.access._MOST_AT_ONCE", at_once)
     party = play_sample_campaign(server.url, game)
     gm = party.gm
     gm.invite("Second GM", role="gm")
     for name in ("Cy", "Di", "Ed", "Flo"):
         player = gm.invite(name)
         if name in ("Cy", "Di"):
-            player.post("/characters", {"name": f"{name}'s hero"})
+            own = player.post("/characters", {"name": f"{name}'s hero"})
             player.post("/rolls", {"actor": {"dice": 2}, "difficulty": 3, "visibility": "private"})
     gm.post("/rolls", {"actor": {"dice": 2}, "difficulty": 3})
+    if game == "totals":
+        gm.post("/advantages", {"name": "Cover", "dice": 2, "holder_id": own["id"]})
     gm.patch(f"/characters/{party.hero['id']}", {"owner_id": player.id, "visibility": "gm"})
     viewers = ["table", *(member["id"] for member in gm.all("/members"))]
     callers = [as_store_caller(gm, viewer) for viewer in viewers]
@@ -51,6 +56,8 @@ def test_a_full_table_costs_the_statements_and_views_of_a_small_one(totals, app,
     views, show_events = [], reading.show_events
     monkeypatch.setattr(reading, "show_events", lambda *a: views.append(a) or show_events(*a))
     members = [totals.gm, totals.ana, totals.ben, *(totals.gm.invite(f"P{n}") for n in range(40))]
+    for member in members[3:]:
+        member.post("/characters", {"name": "Hero"})
     callers = [as_store_caller(each) for each in members]
     wanted = Wanted(totals.gm.get("/me")["last_seq"], 100, None)
     roll = totals.ana.post("/rolls", {"actor": side(totals.hero, ability="aim")})

@@ -9,7 +9,6 @@ import secrets
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
-from types import SimpleNamespace
 
 import httpx
 from pydantic_core import to_json
@@ -155,7 +154,7 @@ async def _odds(contest):
 class MemoryCall:
     """Stands in for a route's `call`."""
 
-    services = SimpleNamespace(odds_queue=SimpleNamespace(answer=_odds))
+    answer_odds = staticmethod(_odds)
 
     def __init__(self, headers, tokens):
         self.headers, self.tokens = headers, tokens

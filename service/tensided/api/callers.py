@@ -8,9 +8,11 @@ from dataclasses import dataclass, field
 from typing import Concatenate, ParamSpec, TypeVar
 
 from starlette.requests import Request
+from starlette.responses import Response
 
 from tensided.api.odds_queue import OddsQueue
-from tensided.api.rate_limits import RateLimits
+from tensided.api.rate_limits import RateLimits, address_of
+from tensided.campaign.rolls.odds import Contest
 from tensided.campaign.state import EVERYONE, CampaignState
 from tensided.core import limits
 from tensided.core.refusals import Invalid, Unauthenticated
@@ -58,6 +60,9 @@ class Call(Request):
 
     async def admit(self) -> None:
         self.services.rate_limits.count_address(self.scope)
+
+    async def answer_odds(self, contest: Contest) -> Response:
+        return await self.services.odds_queue.answer(contest, address_of(self.scope))
 
 
 class ProbeCall(Call):
@@ -115,6 +120,9 @@ class MemberCall(Call):
             raise Invalid(f"`Idempotency-Key` must have from 1 to {LONGEST_KEY} characters.")
         request = [self.method, self.scope["path"], self.query_params.multi_items(), self.document]
         return Attempt(key, json.dumps(request, sort_keys=True))
+
+    async def answer_odds(self, contest: Contest) -> Response:
+        return await self.services.odds_queue.answer(contest, self.caller.campaign_id)
 
     async def read(
         self, work: Callable[Concatenate[CampaignState, P], T], /, *args: P.args, **kwargs: P.kwargs

@@ -31,7 +31,7 @@ async def roll_command(call: MemberCall, body: NewCommandRoll) -> Roll:
 @refuses(*_PAYING)
 async def preview_command(call: MemberCall, body: NewCommandRoll) -> Response:
     """Get the odds of a command without rolling it."""
-    return await call.services.odds_queue.answer(await call.read(rolling.preview, body))
+    return await call.answer_odds(await call.read(rolling.preview, body))
 
 
 @router.post("/rolls/command/complete")

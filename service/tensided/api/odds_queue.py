@@ -1,16 +1,18 @@
-"""Works out odds: small ones at once, large ones on a thread with a bounded queue."""
+"""Works out odds: small ones at once, large ones on a thread at which callers take turns."""
 
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
+from collections import Counter
+from functools import partial
 
 from pydantic_core import to_json
 from starlette.responses import Response
 
 from tensided.campaign.rolls.odds import Contest
 from tensided.core.refusals import Unavailable
+from tensided.store.fair_pool import FairPool
 
 _DICE_AT_ONCE = 40
-_QUEUE = 64
+_QUEUE_FOR_EACH = 64
 
 
 def _answer(contest: Contest) -> Response:
@@ -19,16 +21,17 @@ def _answer(contest: Contest) -> Response:
 
 class OddsQueue:
     def __init__(self) -> None:
-        self._thread = ThreadPoolExecutor(1, "tensided-odds")
-        self._waiting = 0
+        self._thread = FairPool(1, "tensided-odds")
+        self._waiting: Counter[str] = Counter()
 
-    async def answer(self, contest: Contest) -> Response:
+    async def answer(self, contest: Contest, asker: str) -> Response:
+        """`asker` is a campaign or an address. Each has a queue of its own."""
         if contest.dice <= _DICE_AT_ONCE:
             return _answer(contest)
-        if self._waiting >= _QUEUE:
+        if self._waiting[asker] >= _QUEUE_FOR_EACH:
             raise Unavailable("Too many large odds are being worked out: try again.")
-        self._waiting += 1
+        self._waiting[asker] += 1
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._thread, _answer, contest)
+            return await asyncio.wrap_future(self._thread.submit(asker, partial(_answer, contest)))
         finally:
-            self._waiting -= 1
+            self._waiting -= Counter([asker])

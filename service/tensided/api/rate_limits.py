@@ -18,7 +18,7 @@ _NEW_CAMPAIGNS = RateLimitItemPerMinute(60)
 _STREAMS = 20
 
 
-def _address(scope: Scope) -> str:
+def address_of(scope: Scope) -> str:
     host: str = scope["client"][0] if scope.get("client") else ""
     if ":" not in host:
         return host
@@ -56,7 +56,7 @@ class RateLimits:
 
     def count_address(self, scope: Scope) -> None:
         if self._on:
-            self._addresses.count(_address(scope))
+            self._addresses.count(address_of(scope))
 
     def count_token(self, token_hash: str) -> None:
         if self._on:
@@ -64,7 +64,7 @@ class RateLimits:
 
     def count_new_campaign(self, scope: Scope) -> None:
         if self._on:
-            self._new_campaigns.count(_address(scope))
+            self._new_campaigns.count(address_of(scope))
 
     @contextmanager
     def stream(self, token_hash: str) -> Iterator[None]:

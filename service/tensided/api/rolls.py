@@ -63,7 +63,7 @@ async def create_group_roll(call: MemberCall, body: NewGroupRoll) -> RollList:
 @refuses(*_PAYING)
 async def preview_roll(call: MemberCall, body: NewRoll) -> Response:
     """Get the odds of a roll without making it."""
-    return await call.services.odds_queue.answer(await call.read(previews.of_roll, body))
+    return await call.answer_odds(await call.read(previews.of_roll, body))
 
 
 @router.get("/rolls")
@@ -93,7 +93,7 @@ async def preview_throw(call: MemberCall, id: str, body: ThrowRequest) -> Respon
     The chances are those of the roll's outcomes, which are the actor's: an opponent wins on
     `failure`.
     """
-    return await call.services.odds_queue.answer(await call.read(previews.of_throw, id, body))
+    return await call.answer_odds(await call.read(previews.of_throw, id, body))
 
 
 @router.post("/rolls/{id}/throws")
@@ -114,7 +114,7 @@ async def spend(call: MemberCall, id: str, body: SpendRequest) -> Roll:
 @refuses(*_PAYING, StaleVersion)
 async def preview_spend(call: MemberCall, id: str, body: SpendRequest) -> Response:
     """Get the odds of a spend, on any die, without making it."""
-    return await call.services.odds_queue.answer(await call.read(spending.preview, id, body))
+    return await call.answer_odds(await call.read(spending.preview, id, body))
 
 
 @router.post("/rolls/{id}/reactions")

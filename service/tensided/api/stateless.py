@@ -59,21 +59,21 @@ async def improve(body: ImproveRequest) -> Roll:
 @refuses(AgainstRules, Unavailable)
 async def odds(call: Call, body: OddsRequest) -> Response:
     """Get a pool's exact odds."""
-    return await call.services.odds_queue.answer(stateless.contest(body))
+    return await call.answer_odds(stateless.contest(body))
 
 
 @router.post("/odds/opposed", response_model=Odds)
 @refuses(AgainstRules, LimitReached, Unavailable)
 async def odds_opposed(call: Call, body: OpposedOddsRequest) -> Response:
     """Get the exact odds of one pool against another, or against several."""
-    return await call.services.odds_queue.answer(stateless.opposed_contest(body))
+    return await call.answer_odds(stateless.opposed_contest(body))
 
 
 @router.post("/odds/improve", response_model=Odds)
 @refuses(AgainstRules, LimitReached, Unavailable)
 async def odds_improve(call: Call, body: ImproveOddsRequest) -> Response:
     """Get the actor's exact odds after a spend by either side."""
-    return await call.services.odds_queue.answer(improving.contest(body))
+    return await call.answer_odds(improving.contest(body))
 
 
 @router.post("/resolve/command")
@@ -87,7 +87,7 @@ async def resolve_command(body: CommandRequest) -> Roll:
 @refuses(AgainstRules, Unavailable)
 async def odds_command(call: Call, body: CommandOddsRequest) -> Response:
     """Get the exact odds of what someone typed in chat."""
-    return await call.services.odds_queue.answer(stateless_commands.contest(body))
+    return await call.answer_odds(stateless_commands.contest(body))
 
 
 @router.get("/games")

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from tensided.campaign import paging
+from tensided.campaign.characters.access import load_own_characters
 from tensided.campaign.log import reading
 from tensided.campaign.log.audiences import members_named
 from tensided.campaign.log.reading import EventPage
@@ -19,6 +20,7 @@ from tensided.campaign.state import CampaignState
 from tensided.core.refusals import Refusal
 from tensided.store.database import Database
 from tensided.store.transaction import Caller, OpenCampaign
+from tensided.wire.events import Event
 
 # After this many events have been shown or passed over, the other listeners wait for the next turn.
 _EVENTS_EACH_TURN = 500
@@ -46,13 +48,31 @@ class Batch(NamedTuple):
 _Read = tuple[Caller, Wanted]
 
 
+def _by_own_characters(
+    campaign: OpenCampaign, viewers: list[str], events: Sequence[Event]
+) -> list[list[str]]:
+    """Splits bystanders by their `can`, which may offer their characters a part in a roll."""
+    state = campaign.state_for(viewers[0])
+    in_play = any(
+        each["roll"]["status"] in ("waiting", "open") for each in events if "roll" in each
+    )
+    if len(viewers) == 1 or state.is_gm or not in_play:
+        return [viewers]
+    if (owned := load_own_characters(state, viewers)) is None:
+        return [[each] for each in viewers]
+    state.game.choices.load_for_fields(state, owned)
+    owners = {state.characters[each].owner_id for each in owned}
+    others = [each for each in viewers if each not in owners]
+    return [[each] for each in viewers if each in owners] + ([others] if others else [])
+
+
 def _pages(
-    campaign: OpenCampaign, wanted: Wanted, viewers: Sequence[str]
+    campaign: OpenCampaign, wanted: Wanted, viewers: list[str]
 ) -> Iterator[tuple[list[str], EventPage]]:
     """Each page that some of these viewers would read, with those viewers."""
     first = campaign.state_for(viewers[0])
     if len(viewers) == 1:
-        yield [viewers[0]], wanted.read(first)
+        yield viewers, wanted.read(first)
         return
     start = reading.start_of(first, wanted.after)
     until = min(start + wanted.limit, first.campaign.last_seq)
@@ -61,17 +81,21 @@ def _pages(
     first.load_all(references)
     named = members_named(first, references)
     named.update(each for record in records for each in record.detail.get("audience", ()))
-    # `can` may offer a player's own characters a part in a roll that has not been settled.
-    rolls = [first.rolls[record.roll_id] for record in records if record.roll_id]
-    if wanted.can and any(roll.status in ("waiting", "open") for roll in rolls):
-        named |= campaign.owners()
     alike = defaultdict(list)
     for viewer in viewers:
-        alike[viewer in named and viewer, first.role_of(viewer)].append(viewer)
+        alike[viewer if viewer in named else None, first.role_of(viewer)].append(viewer)
     for group in alike.values():
         state = campaign.state_for(group[0])
-        state.wants_can = wanted.can
-        yield group, reading.page_of(state, [records], until, wanted.limit, wanted.character_id)
+        state.wants_can = False
+        events = reading.show_events(state, records)
+        bare = reading.page_of(state, events, until, wanted.limit, wanted.character_id)
+        if not wanted.can:
+            yield group, bare
+            continue
+        for part in _by_own_characters(campaign, group, bare.items):
+            state = campaign.state_for(part[0])
+            events = reading.with_can(state, bare.items)
+            yield part, reading.page_of(state, events, bare.last_seq, wanted.limit, None)
 
 
 def read_together(reads: Sequence[_Read], connection: Connection) -> dict[_Read, Batch | Refusal]:

@@ -26,7 +26,7 @@ from tensided.games.registry import GAMES
 from tensided.store import jobs, tables, writes
 from tensided.store.rows import in_campaign, record_of, row_of, select_records, side_rows
 from tensided.store.storage import SqlStorage
-from tensided.store.tables import campaigns, characters, members
+from tensided.store.tables import campaigns, members
 from tensided.store.writes import Verb, Write
 from tensided.wire.base import timestamp
 
@@ -41,14 +41,6 @@ _CAMPAIGN = (
 _LOCK_CAMPAIGN = _CAMPAIGN.with_for_update(key_share=True)
 _REVISION = select(campaigns.c.revision).where(campaigns.c.id == bindparam("campaign"))
 _MEMBERS = in_campaign("member").add_columns(members.c.token_hash).order_by(members.c.position)
-_OWNERS = select(members.c.id).where(
-    members.c.campaign_id == bindparam("campaign"),
-    select(characters.c.id)
-    .where(characters.c.owner_id == members.c.id)
-    .limit(1)
-    .scalar_subquery()
-    .is_not(None),
-)
 _BUMP = (
     update(campaigns)
     .where(campaigns.c.id == bindparam("row"))
@@ -108,6 +100,7 @@ class OpenCampaign:
     bearers: dict[str, str]
     # Shared by every viewer's state.
     loaded: defaultdict[str, dict[str, Any]] = field(default_factory=lambda: defaultdict(dict))
+    memo: dict[object, Any] = field(default_factory=dict)
 
     @classmethod
     def load(cls, connection: Connection, campaign_id: str, *, lock: bool) -> "OpenCampaign":
@@ -143,11 +136,8 @@ class OpenCampaign:
             storage=SqlStorage(self.connection, self.record, viewer_id, is_gm),
             checkpoint=jobs.checkpoint,
             loaded=self.loaded,
+            memo=self.memo,
         )
-
-    def owners(self) -> set[str]:
-        """The members who own a character."""
-        return set(self.connection.scalars(_OWNERS, {"campaign": self.record.id}))
 
     def all_events(self, after: int, until: int) -> list[EventRecord]:
         """Whoever may see them."""

@@ -1,14 +1,17 @@
 """Who may see, and who controls, a character. What may not be seen is `not_found`."""
 
+from collections.abc import Collection
+
 from tensided.campaign.characters.records import CharacterRecord
 from tensided.campaign.state import CampaignState
-from tensided.campaign.storage import Search, SeenThrough
+from tensided.campaign.storage import AnyOf, Search, SeenThrough
 from tensided.core.refusals import Forbidden, NotFound
 
 # The visibilities at which other players see a character's sheet, and at which its name.
 _SHEET_SHOWN = ("table",)
 _NAME_SHOWN = ("table", "name")
 _MOST_LISTED = 20
+_MOST_AT_ONCE = 500
 
 
 def controls(state: CampaignState, character: CharacterRecord) -> bool:
@@ -46,6 +49,23 @@ def own_characters(state: CampaignState) -> list[CharacterRecord]:
         state.memo[key] = state.find(CharacterRecord, search)
     found: list[CharacterRecord] = state.memo[key]
     return found
+
+
+def load_own_characters(state: CampaignState, member_ids: Collection[str]) -> list[str] | None:
+    """Loads `own_characters` for many members with one query, and gives those characters' ids.
+
+    It gives None if they have too many, which leaves each to load their own.
+    """
+    search = Search({"owner_id": AnyOf(member_ids), "archived": False}, limit=_MOST_AT_ONCE)
+    found = state.find(CharacterRecord, search)
+    if len(found) == _MOST_AT_ONCE:
+        return None
+    owned: dict[str | None, list[CharacterRecord]] = {each: [] for each in member_ids}
+    for character in found:
+        owned[character.owner_id].append(character)
+    for member_id, characters in owned.items():
+        state.memo["own characters", member_id] = characters[:_MOST_LISTED]
+    return [character.id for character in found]
 
 
 def find_character(

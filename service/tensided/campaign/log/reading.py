@@ -55,21 +55,31 @@ def show_events(state: CampaignState, records: Sequence[EventRecord]) -> Iterato
 
 
 def page_of(
-    state: CampaignState,
-    batches: Iterable[Sequence[EventRecord]],
-    until: int,
-    limit: int,
-    character_id: str | None,
+    state: CampaignState, events: Iterable[Event], until: int, limit: int, character_id: str | None
 ) -> EventPage:
     """A page from the events up to `until`. It ends at `limit`, or sooner once it is large."""
     items: paging.Items[Event] = paging.Items()
-    for event in (each for records in batches for each in show_events(state, records)):
+    for event in events:
         if character_id is None or _concerns(event, character_id):
             items.add(event)
             if len(items) == limit or items.is_full:
                 until = event["seq"]
                 break
     return EventPage(items, until, until < state.campaign.last_seq)
+
+
+def with_can(state: CampaignState, events: Sequence[Event]) -> Iterator[Event]:
+    """Adds the viewer's `can` to events that were shown without it."""
+    offers.load_for(state, [state.rolls[each["roll_id"]] for each in events if "roll" in each])
+    rolls: dict[str, Roll] = {}
+    for event in events:
+        state.checkpoint()
+        if "roll" in event:
+            if (roll_id := event["roll_id"]) not in rolls:
+                can = offers.on_roll(state, state.rolls[roll_id], with_chances=False)
+                rolls[roll_id] = {**event["roll"], "can": can}
+            event = {**event, "roll": rolls[roll_id]}
+        yield event
 
 
 def start_of(state: CampaignState, after: int | None) -> int:
@@ -85,11 +95,11 @@ def read(
     start = start_of(state, after)
     until, most = min(start + WINDOW, state.campaign.last_seq), max(limit, _LEAST_BATCH)
 
-    def batches() -> Iterator[list[EventRecord]]:
+    def events() -> Iterator[Event]:
         looked = start
         while looked < until:
             records = state.storage.events(looked, until, most, character_id)
-            yield records
+            yield from show_events(state, records)
             looked = records[-1].seq if len(records) == most else until
 
-    return page_of(state, batches(), until, limit, character_id)
+    return page_of(state, events(), until, limit, character_id)

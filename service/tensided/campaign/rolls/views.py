@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, cast
 
+from tensided.campaign import paging
 from tensided.campaign.characters.access import sees_sheet_of
 from tensided.campaign.rolls import access, offers
 from tensided.campaign.rolls.records import RollRecord
@@ -64,4 +65,4 @@ def show_rolls(state: CampaignState, rolls: Sequence[RollRecord]) -> Iterator[Ro
 
 
 def show_group(state: CampaignState, rolls: Sequence[RollRecord]) -> RollList:
-    return {"items": list(show_rolls(state, rolls))}
+    return {"items": paging.all_items(state, show_rolls(state, rolls))}

@@ -159,8 +159,11 @@ def find_usable(who: Participant, advantage_id: str, pointer: str) -> AdvantageR
 
 def load_options(state: CampaignState, character_ids: Sequence[str]) -> None:
     """Works out, for all of these characters at once, which Advantages each may use."""
-    usable = _WITH_USES | {"holder_id": AnyOf([None, *character_ids])}
-    state.find(AdvantageRecord, Search(usable, limit=limits.ADVANTAGES))
+    loaded = state.memo.setdefault("holders whose Advantages are loaded", set())
+    if not loaded.issuperset(holders := [None, *character_ids]):
+        usable = _WITH_USES | {"holder_id": AnyOf(holders)}
+        state.find(AdvantageRecord, Search(usable, limit=limits.ADVANTAGES))
+        loaded.update(holders)
     by_holder: dict[str | None, list[Option]] = {None: []}
     for each in sorted(state.records(AdvantageRecord).values(), key=lambda each: each.position):
         if each.uses:

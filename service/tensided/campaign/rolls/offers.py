@@ -76,12 +76,12 @@ def load_for(state: CampaignState, rolls: Iterable[RollRecord]) -> None:
 
 
 def on_roll(state: CampaignState, roll: RollRecord, with_chances: bool) -> list[Can]:
-    found = [
-        offer
-        for step in (THROW, *state.game.rolls.steps)
-        for side in step.open_to_viewer(state, roll)
-        for offer in step.offers(Participant(state, roll, side), with_chances)
-    ]
+    found: list[Can] = []
+    for step in (THROW, *state.game.rolls.steps):
+        for side in step.open_to_viewer(state, roll):
+            for offer in step.offers(Participant(state, roll, side), with_chances):
+                state.checkpoint()
+                found.append(offer)
     found += state.game.rolls.offers(state, roll)
     return [*found, *_rulings(state, roll)] if state.is_gm else found
 

@@ -78,7 +78,9 @@ async def test_a_secret_never_reaches_the_channel(totals):
 
     posts = await totals.posts()
 
-    for words, post in zip(["in the open", "whistle", "bridge falls", "Chase"], posts, strict=True):
+    for words, post in zip(
+        ["in the open", "whistle", "Note from Gil** The bridge", "Chase"], posts, strict=True
+    ):
         assert words in post.content
     bens = [await totals.ben.press(posts[0], "Open"), await totals.ben.slash("rolls")]
     seen = json.dumps(

@@ -50,7 +50,16 @@ async def test_a_command_uses_the_players_sheet_and_names_opponents(totals):
 
 async def test_a_roll_with_nothing_to_do_leaves_only_its_public_message(hits):
     assert await hits.ben.slash("roll", command="30h vs 1") is None
-    assert len(await hits.posts()) == 1
+    (post,) = await hits.posts()
+    assert post.content.startswith("**Success** (settled) by Ben\n")
+
+
+async def test_autocomplete_serves_a_newcomer_without_seating_them(hits):
+    examples = await hits.ben.complete("roll", "command", "")
+    assert examples
+    assert not [each for each in examples if "d10" in each]
+    assert list(await hits.ben.complete("sheet", "character", "")) == ["Vex"]
+    assert hits.gm.all("/members", external_id=hits.ben.id) == []
 
 
 async def test_autocomplete_and_odds_know_the_sheet(totals):

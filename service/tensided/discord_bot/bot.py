@@ -98,8 +98,8 @@ class Bot(discord.Client):
         self.signup_key = signup_key
         self.tying = asyncio.Lock()
         """Held while a channel gains or loses its campaign."""
-        self.examples: list[str] = []
-        """The service's example commands that work outside a campaign, once they are needed."""
+        self.examples: dict[str, str] = {}
+        """The game of each example command that works with no sheet. Fetched when first needed."""
         self.heeded_warnings: deque[str] = deque(maxlen=1000)
         """The latest warnings whose "Replace my link" has been pressed."""
         self.tree = _Commands(self)

@@ -7,13 +7,14 @@ from tensided.client import Can, Character, Odds, Roll, Scene, Throw
 from tensided.discord_bot.text import Line, percent, title
 
 
-def roll_lines(roll: Roll) -> list[Line]:
+def roll_lines(roll: Roll, author: str | None = None) -> list[Line]:
     # The outcome has a line of its own, because the text of a huge roll is cut short.
-    status = roll.get("status")
+    status = roll.get("status", "")
+    by = f"by {author}" if author else ""
     if "outcome" in roll and status != "void":
-        heading = [Line(f"({status})" if status else "", title(roll["outcome"]))]
+        heading = [Line(f"({status}) {by}" if status else by, title(roll["outcome"]))]
     else:
-        heading = [Line(bold=title(status))] if status else []
+        heading = [Line(by, title(status))] if status else []
     sides: list[Throw] = [roll["actor"], *roll.get("opponents", ())]
     sides += [roll["opponent"]] if "opponent" in roll else []
     answers = [_answer_line(side) for side in sides if "setback_answer" in side]
@@ -51,6 +52,10 @@ def _chances(odds: Mapping[str, object]) -> str:
 
 def odds_lines(command: str, odds: Odds) -> list[Line]:
     lines = [Line(command, "Odds of"), Line(_chances(odds))]
+    if "success" not in odds:
+        lines.append(
+            Line("There is no chance of success to show until the number to beat is known.")
+        )
     for number, against in enumerate(odds.get("opponents", ()), 1):
         lines.append(Line(_chances(against), f"Against opponent {number}"))
     if "with_spend" in odds:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import discord
 
-from tensided.client import AsyncTensided, Event, Roll, Scene, TensidedError
+from tensided.client import AsyncTensided, Event, Member, Roll, Scene, TensidedError
 from tensided.discord_bot import describing
 from tensided.discord_bot.messages import NO_PINGS, Message, button
 from tensided.discord_bot.storage import Post, Storage
@@ -48,12 +48,21 @@ def _mentions(users: list[int]) -> str:
     return "Waiting for " + " ".join(f"<@{user}>" for user in users) if users else ""
 
 
+def _name(members: dict[str, Member], id: str | None) -> str | None:
+    return members[id]["name"] if id in members else None
+
+
+def _roll(roll: Roll, members: dict[str, Member]) -> Public:
+    sides: list[Any] = [*roll.get("waiting_for", ()), *roll.get("deciding", ())]
+    awaited = {side["member_id"] for side in sides if "member_id" in side}
+    return Public(describing.roll_lines(roll, _name(members, roll.get("author_id"))), awaited)
+
+
 class Feed:
     def __init__(
         self, channel: discord.PartialMessageable, gm: AsyncTensided, storage: Storage
     ) -> None:
         self._channel = channel
-        self._gm = gm
         self._table = gm.acting_as("table")
         self._storage = storage
 
@@ -92,8 +101,7 @@ class Feed:
         kind = event["kind"]
         changed = set(event.get("changed", ()))
         if kind == "note":
-            names = {each["id"]: each["name"] for each in await self._table.list("/members")}
-            author = names.get(event.get("member_id"), "a former member")
+            author = _name(await self._members(), event.get("member_id")) or "a former member"
             await self._send(
                 Message([Line(event["text"], f"Note from {author}")]), [], event["seq"]
             )
@@ -112,20 +120,18 @@ class Feed:
         if scene := (await self._table.get_me()).get("scene"):
             await self._update(f"/scenes/{scene['id']}", event)
 
-    async def _read(self, path: str) -> Public | None:
+    async def _members(self) -> dict[str, Member]:
+        return {each["id"]: each for each in await self._table.list("/members")}
+
+    async def _read(self, path: str, members: dict[str, Member]) -> Public | None:
         """Read afresh, since it may have been hidden while its event waited to be shown."""
         try:
             subject = await self._table.request("GET", path)
-            return await self._scene(subject) if "turns" in subject else self._roll(subject)
+            return await self._scene(subject) if "turns" in subject else _roll(subject, members)
         except TensidedError as error:
             if error.code != "not_found":
                 raise
             return None
-
-    def _roll(self, roll: Roll) -> Public:
-        sides: list[Any] = [*roll.get("waiting_for", ()), *roll.get("deciding", ())]
-        awaited = {side["member_id"] for side in sides if "member_id" in side}
-        return Public(describing.roll_lines(roll), awaited)
 
     async def _scene(self, scene: Scene) -> Public:
         owner = None
@@ -133,26 +139,20 @@ class Feed:
             owner = (await self._table.get_character(scene["current_id"])).get("owner_id")
         return Public(describing.scene_lines(scene), {owner} if owner else set())
 
-    async def _users(self, member_ids: set[str]) -> dict[str, int]:
-        """The Discord user of each member who has one."""
-        members = await self._gm.list("/members") if member_ids else []
-        return {
-            member["id"]: user
-            for member in members
-            if member["id"] in member_ids and (user := _user_id(member.get("external_id", "")))
-        }
-
     async def _update(self, path: str, event: Event) -> None:
         """Makes the one public message of a roll or scene say what the table may see of it."""
         post = self._storage.post(self._channel.id, path)
-        public = await self._read(path)
+        members = await self._members()
+        public = await self._read(path, members)
         if public is None:
             if post:
                 await self._delete(post.message_id)
                 await self._delete(post.ping_id)
                 self._storage.remove_post(self._channel.id, path)
             return
-        users = await self._users(public.awaited)
+        users = {
+            id: user for id in public.awaited & members.keys() if (user := _user_id(members[id]))
+        }
         awaited = sorted(set(users.values()))
         # Whoever has just acted is looking already.
         known = [users.get(event.get("member_id", "")), *(post.awaited if post else ())]
@@ -208,8 +208,9 @@ class Feed:
                 await self._channel.get_partial_message(message_id).delete()
 
 
-def _user_id(external_id: str) -> int | None:
+def _user_id(member: Member) -> int | None:
     """None for an id from some other system. Discord's have 17 to 19 digits."""
+    external_id = member.get("external_id", "")
     is_snowflake = (
         external_id.isascii() and external_id.isdecimal() and 17 <= len(external_id) <= 19
     )

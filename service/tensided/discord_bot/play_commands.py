@@ -33,21 +33,29 @@ async def _command_body(seat: Seat, command: str, character: str | None) -> dict
     return {"command": command, "character_id": await seat.character_id(character)}
 
 
+def _onlooker(interaction: Interaction) -> AsyncTensided | None:
+    """What someone sees who has not joined the channel's campaign. Typing does not join it."""
+    channel = interaction.client.storage.channel(interaction.channel_id)
+    return interaction.client.service(channel.token).acting_as("table") if channel else None
+
+
 async def _completions(interaction: Interaction, typed: str) -> list[str]:
     if seat := await find_seat(interaction):
         body = await _command_body(seat, typed, interaction.namespace.character)
         return [each["value"] for each in (await seat.client.complete_command(body))["items"]]
-    bot = interaction.client
+    bot, onlooker = interaction.client, _onlooker(interaction)
+    played = (await onlooker.get_me())["campaign"]["game"] if onlooker else None
     bot.examples = bot.examples or await _examples_without_a_sheet(bot.service())
-    return [each for each in bot.examples if each.startswith(typed)]
+    usable = [example for example, game in bot.examples.items() if played in (None, game)]
+    return [example for example in usable if example.startswith(typed)]
 
 
-async def _examples_without_a_sheet(service: AsyncTensided) -> list[str]:
+async def _examples_without_a_sheet(service: AsyncTensided) -> dict[str, str]:
     games = (await service.list_games())["items"]
     examples = [each["example"] for game in games for each in game["commands"]]
     tries = [service.odds_command({"command": each}) for each in examples]
-    answers = await asyncio.gather(*tries, return_exceptions=True)
-    return [each for each, odds in zip(examples, answers, strict=True) if isinstance(odds, dict)]
+    answers = zip(examples, await asyncio.gather(*tries, return_exceptions=True), strict=True)
+    return {example: odds["game"] for example, odds in answers if isinstance(odds, dict)}
 
 
 async def _complete_command(interaction: Interaction, typed: str) -> list[Choice[str]]:
@@ -70,9 +78,10 @@ async def _complete_character(interaction: Interaction, typed: str) -> list[Choi
     with suppress(TimeoutError, TensidedError):
         async with asyncio.timeout(_AUTOCOMPLETE_SECONDS):
             seat = await find_seat(interaction)
+            client = seat.client if seat else _onlooker(interaction)
             query: dict[str, object] = {"limit": 200, "can": False}
-            while seat and len(choices) < messages.OPTIONS:
-                page = await seat.client.list_characters(query)
+            while client and len(choices) < messages.OPTIONS:
+                page = await client.list_characters(query)
                 choices += [
                     Choice(name=clip(each["name"], messages.OPTION_LENGTH), value=each["id"])
                     for each in page["items"]

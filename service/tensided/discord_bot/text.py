@@ -11,7 +11,7 @@ _SHORTEST_LINE = 60
 _LAYOUT = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 # Markdown, mentions, links and :emoji: anywhere, then headings, quotes and lists at the start.
 _MARKUP = re.compile(r"[\\*_~|`<\[/]|:(?=\S)|^[#>+-]")
-_NUMBERED_ITEM = re.compile(r"^(\d+)\.")
+_NUMBERED_ITEM = re.compile(r"^(\d+)\.(?!\d)")
 
 
 class Line(NamedTuple):

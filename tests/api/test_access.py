@@ -8,6 +8,7 @@ import pytest
 
 from tensided.app import document
 from tests.support.callers import Caller, Party, http
+from tests.support.operations import ONLY_IN
 from tests.support.shortcuts import TABLE, adjust, at, ids, last_seq, lift, side, stored_state
 
 OPEN = re.compile(r"/(resolve|odds|games|health|ready|campaigns)(/|$)")
@@ -53,7 +54,10 @@ STORED = {
     "spend": ("controller", {"kind": "drama_trait", "name": "Hot-headed"}),
     "preview_spend": ("controller", {"kind": "drama_trait", "name": "Hot-headed"}),
     "create_group_roll": ("controller", {"actors": ["{id}"]}),
-    "react": ("controller", {"character_id": "{id}", "intent": "prevent_action", "ability": "aim"}),
+    "react": (
+        "controller",
+        {"character_id": "{hero}", "intent": "prevent_action", "ability": "aim"},
+    ),
     "strike_reaction": ("gm", {"index": 0}),
     "pass_side": ("controller", {}),
     "answer_setback": ("gm", {"kind": "fact", "text": "Mine"}),
@@ -130,6 +134,8 @@ class World:
         for visibility in ("gm", "private"):
             body = {"actor": {"dice": 2}, "action": MARK, "visibility": visibility}
             self.secret_ids.append(self.gm.post("/rolls", body)["id"])
+        if game == "totals":
+            self._play_a_fight(masked, ghost)
         self._play_scene(ghost, masked)
         lists = ("rolls", "characters", "members", "advantages", "drama-tokens", "scenes")
         self.subjects = {collection: ids(self.gm.all(f"/{collection}")) for collection in lists}
@@ -169,6 +175,16 @@ class World:
         roll = gm.post("/rolls", {"actor": side(npc, ability="aim"), "action": MARK, **hidden})
         self.secret_ids.append(gm.post(at(roll, "settle"))["id"])
 
+    def _play_a_fight(self, masked, ghost):
+        gm, strength = self.gm, {"ability": "strength", "faces": [1, 1]}
+        feint = {"actor": side(masked, **strength), "real_action": MARK, "difficulty": 1}
+        gm.post(at(gm.post("/rolls", feint), "settle"))
+        gm.patch(at(gm.post("/rolls", feint)), {"real_action": f"{MARK}!"})
+        victims = [side(each, **strength) for each in (self.hero, ghost)]
+        blast = {"actor": {"dice": 9}, "opponents": victims, "intent": "stun", "hold": False}
+        shield = side(masked, intent="prevent_damage", protects_id=ghost["id"], **strength)
+        gm.post(at(gm.post("/rolls", blast), "reactions"), shield)
+
     def _play_hits(self, npc):
         gm = self.gm
         adjust(gm, npc, "heat", AMOUNT, reason=MARK)
@@ -185,6 +201,7 @@ class World:
         """The route once for each record that it can name: that id, the path and the body."""
         body = STORED[route.name][1]
         body = json.dumps(IN_HITS.get(route.name, body) if self.game == "hits" else body)
+        body = body.replace("{hero}", self.hero["id"])
         if "{id}" in route.path:
             named = self.subjects[route.path.split("/")[1]]
         else:
@@ -272,8 +289,8 @@ def test_no_marked_secret_is_in_anything_that_a_player_receives(world):
                 assert not world.secrets_in(text), (route.name, text)
                 succeeded |= {route.name} if status < 300 else set()
     assert last_seq(gm) > start
-    others = {"totals": "choose_cost", "hits": "spend"}[world.game]
-    assert succeeded == {route.name for route in GUARDED if route.who != "gm"} - {others}
+    others = ONLY_IN["hits" if world.game == "totals" else "totals"]
+    assert succeeded == {route.name for route in GUARDED if route.who != "gm"} - others
 
 
 def test_rolls_are_never_deleted(totals):

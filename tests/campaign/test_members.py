@@ -75,3 +75,19 @@ def test_acting_as_the_table_reads_only_what_every_player_may_see(totals):
     assert ids(table.all("/characters")) == [totals.hero["id"]]
     table.refused("forbidden", "POST", "/characters", {"name": "Nobody's"})
     table.refused("forbidden", "POST", "/rolls/preview", {"actor": side(totals.hero)})
+
+
+def test_a_gm_who_becomes_a_player_is_told_what_to_stop_showing(totals):
+    gil, gm = totals.gm.invite("Gil", role="gm"), totals.gm
+    ghost, robot = totals.npc("Ghost", visibility="gm"), totals.npc()
+    cover = gm.post("/advantages", {"name": "Cover", "dice": 1, "holder_id": robot["id"]})
+    rolls = [
+        gm.post("/rolls", {"actor": {"dice": 1}, "visibility": visibility})
+        for visibility in ("gm", "private", "table")
+    ]
+    start = gm.get("/me")["last_seq"]
+    gm.patch(f"/members/{gil.id}", {"role": "player"})
+    hidden = [event for event in gil.events(start) if event["kind"] == "hidden"]
+    named = {value for event in hidden for name, value in event.items() if name.endswith("_id")}
+    assert named == {each["id"] for each in (ghost, cover, *rolls[:2])}
+    assert [event["kind"] for event in totals.ana.events(start)] == ["member.changed"]

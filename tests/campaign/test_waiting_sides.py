@@ -116,3 +116,9 @@ def test_a_left_out_side_is_the_one_the_caller_can_act_on_the_actor_first(hits):
         assert roll["waiting_for"] == [{"side": left, "for": "throw", "member_id": awaited.id}]
         roll = hits.gm.post(at(roll, "throws"), choice)
         assert (roll["outcome"], roll["status"]) == ("tie", "settled")
+
+
+def test_a_call_says_what_to_throw(hits):
+    actor = side(hits.hero, wait=True, attribute="body", approach="force")
+    hits.gm.post("/rolls", {"actor": actor, "difficulty": 3})
+    assert hits.ana.events()[-1]["text"] == "Called for a roll. Vex, to throw Body + Force vs 3"

@@ -141,3 +141,29 @@ def test_sixteen_syncs_make_each_character_once(totals, race):
     items = [{"external_id": name, "name": name, "kind": "npc"} for name in "AB"]
     answers = race([(totals.gm, "POST", "/characters/sync", {"items": items})] * CLIENTS)
     assert answers == [{"items": totals.gm.all("/characters", kind="npc")}] * CLIENTS
+
+
+def test_a_pass_and_a_spend_at_once_leave_a_roll_that_fits_its_cost(totals, race):
+    for _ in range(6):
+        totals.gm.post(at(totals.hero, "adjustments"), {"counter": "hero_points", "to": 1})
+        roll = lift(totals, by=totals.gm, difficulty=99, hold=False)
+        spend = (totals.ana, "POST", at(roll, "spends"), {"kind": "hero_point", "version": 1})
+        passing = (totals.ana, "POST", at(roll, "pass"), {"version": 1})
+        assert tally(race([spend, passing, passing, spend])) == {"done": 1, "stale_version": 3}
+        roll = totals.ana.get(at(roll))
+        spent = roll["actor"]["costs"]["hero_points"]
+        assert roll["status"] == ("open" if spent else "settled")
+        assert totals.ana.counters(totals.hero)["hero_points"] == 1 - spent
+
+
+def test_a_reaction_that_races_a_settle_either_counts_or_costs_nothing(totals, race):
+    for _ in range(6):
+        rook = totals.npc(owner_id=totals.ben.id, counters={"hero_points": 1})
+        roll = lift(totals, difficulty=1, intent="stun", target_id=rook["id"])
+        reaction = side(rook, intent="prevent_action", ability="aim", hero_points=1, faces=[9] * 3)
+        react = (totals.ben, "POST", at(roll, "reactions"), reaction)
+        reacted, _ = race([react, (totals.gm, "POST", at(roll, "settle"), None)])
+        in_time = reacted.get("code") != "wrong_state"
+        roll, counters = totals.gm.get(at(roll)), totals.gm.counters(rook)
+        assert (roll["status"], roll.get("prevented", False)) == ("settled", in_time)
+        assert (counters["hero_points"], counters["stun"]) == ((0, 0) if in_time else (1, 1))

@@ -123,6 +123,35 @@ def _scenes(party, game):
     gm.post("/notes", {"text": "The ferryman is the spy", "visibility": "gm"})
 
 
+def _fight(party, game):
+    """House rules, own counters, several opponents, a group, and in `totals` reactions and a feint."""
+    gm, rules = party.gm, {"totals": {"success_step": 4}, "hits": {"hit_on": 5}}[game]
+    gm.patch("/campaign", {"settings": {"rules": rules, "auto_settle": True}})
+    sheet = {"counters": ["Ammo"]} | ({"defense": "dodge"} if game == "totals" else {})
+    points = {"counters": {"hero_points": 2}} if game == "totals" else {}
+    one, two, medic = [
+        party.npc(name, sheet=sheet, out_at=2, **points) for name in ("One", "Two", "Medic")
+    ]
+    gm.post(f"/characters/{one['id']}/adjustments", {"counter": "Ammo", "to": 6})
+    gm.post("/rolls/group", {"actors": [one["id"], two["id"]], "each": {"dice": 1, "faces": [6]}})
+    victims = [{"character_id": each["id"], "dice": 1, "faces": [5]} for each in (one, two)]
+    blast = {"actor": {"dice": 2, "faces": [9, 9]}, "opponents": victims, "visibility": "private"}
+    path = f"/rolls/{gm.post('/rolls', blast | ({'intent': 'stun'} if points else {}))['id']}"
+    if game == "totals":
+        shield = {"character_id": medic["id"], "intent": "prevent_damage", "protects_id": two["id"]}
+        gm.post(
+            f"{path}/reactions", shield | {"ability": "aim", "hero_points": 1, "faces": [9] * 3}
+        )
+        gm.post(f"{path}/strike", {"index": 0})
+        gm.post(f"{path}/reactions", shield | {"ability": "aim", "faces": [9, 10]})
+        gm.post(f"{path}/pass")
+        gm.post(
+            "/rolls",
+            {"actor": {"dice": 1, "faces": [4]}, "action": "Waves", "real_action": "Signals"},
+        )
+        gm.post("/rolls", blast | {"opponents": victims[:1], "action": "Left deciding"})
+
+
 def play_sample_campaign(url, game):
     party = Party(url, game)
     _members(party)

@@ -120,7 +120,11 @@ EXAMPLES: dict[str, dict[str, Any]] = {
     "spend": {"totals": {"kind": "hero_point"}},
     "preview_spend": {"totals": {"kind": "hero_point", "die": 0}},
     "create_group_roll": {
-        game: {"actors": ["CHARACTER_ID"], "each": _CHOICES[game], "difficulty": 3}
+        game: {
+            "actors": [{"character_id": "CHARACTER_ID"}],
+            "each": _CHOICES[game],
+            "difficulty": 3,
+        }
         for game in _POOLS
     },
     "react": {

@@ -1,6 +1,8 @@
 """Progression Tokens, from the first loan to a permanent Power."""
 
-from tests.support.shortcuts import adjust, at, lift, offers, side, sources
+import pytest
+
+from tests.support.shortcuts import adjust, at, last_seq, lift, offers, side, sources
 
 WALL = {"kind": "progression", "name": "fire wall"}
 
@@ -130,3 +132,34 @@ def test_a_power_learned_at_its_first_loan_cannot_pass_the_size_of_a_character(t
     totals.gm.patch(at(totals.hero), {"notes": "界" * 20_000, "metadata": {"a": "x" * 4_000}})
     spend = WALL | {"name": "🔥" * 200}
     totals.ana.refused("too_large", "POST", at(lift(totals), "spends"), spend)
+
+
+@pytest.mark.databases
+def test_a_player_cannot_shed_tokens_needed_by_taking_a_power_out_and_back(totals):
+    def edit(caller, *learning):
+        return caller.patch(at(totals.hero), {"sheet": {"learning": learning}})["sheet"]["learning"]
+
+    edit(totals.gm, {"name": "Flight", "tokens_needed": 10})
+    edit(totals.ana)
+    assert edit(totals.ana, {"name": "flight"}) == [{"name": "flight", "tokens_needed": 10}]
+    edit(totals.ana)
+    totals.ana.post(at(lift(totals), "spends"), {"kind": "progression", "name": "Flight"})
+    assert totals.ana.get(at(totals.hero))["sheet"]["learning"][0]["tokens_needed"] == 10
+    edit(totals.gm)
+    assert edit(totals.ana, {"name": "Flight"}) == [{"name": "Flight"}]
+
+
+def test_a_character_whose_learning_a_void_has_overfilled_can_be_sent_back(totals):
+    totals.gm.patch("/campaign", {"settings": {"tokens_needed": 1}})
+    start = last_seq(totals.gm)
+    roll = totals.gm.post(at(lift(totals), "spends"), {"kind": "progression", "name": "Leap"})
+    told = [event["text"] for event in totals.ben.events(start)]
+    assert told[1].startswith("GM spent a Progression Token (Leap) for Firebike Mike.")
+    assert told[-1] == "Firebike Mike changed: earned the Power Leap for good"
+    full = [{"name": f"Trick {number}"} for number in range(100)]
+    totals.gm.patch(at(totals.hero), {"sheet": {"learning": full}})
+    totals.gm.post(at(roll, "void"))
+    hero = totals.ana.get(at(totals.hero))
+    assert (len(hero["sheet"]["learning"]), totals.ana.patch(at(hero), hero)) == (101, hero)
+    longer = {"learning": [*hero["sheet"]["learning"], {"name": "One more"}]}
+    totals.ana.refused("invalid", "PATCH", at(hero), {"sheet": longer})

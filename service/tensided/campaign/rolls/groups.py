@@ -61,6 +61,8 @@ def offers_for_member(state: CampaignState) -> Iterator[Can]:
     fields = [actors, *choice, forms.modifiers("/each/modifiers"), *terms]
     yield forms.entry("group", "Roll for a group", "/rolls/group", {}, fields)
     if state.is_gm:
+        # A call may wait on a player, who must be able to see it.
+        terms = offers.new_roll_fields(state, roll, may_hide=False, several=False)
         fields = [actors, *offers.optional(choice), *terms]
         yield forms.entry(
             "group", "Call for rolls", "/rolls/group", {"each": {"wait": True}}, fields

@@ -95,5 +95,6 @@ class Contest(NamedTuple):
             "distribution": [
                 {"score": score, "chance": ways / total, "at_least": at_least / total}
                 for score, ways, at_least in rows
+                if ways
             ],
         }

@@ -42,7 +42,6 @@ def new_roll_fields(
     against = [_DIFFICULTY, forms.character("/opponent/character_id", "Opponent", exclude=actor)]
     if several:
         against.append(forms.characters("/opponents", "Opponents", limits.OPPONENTS, exclude=actor))
-    against.append(forms.integer("/opponent/dice", "Opposing dice", 1, limits.DICE))
     return _term_fields(state, roll, may_hide, forms.alternatives(*against))
 
 

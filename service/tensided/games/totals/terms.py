@@ -43,13 +43,14 @@ def fields(state: CampaignState) -> list[wire.FormField]:
     return [*_FIELDS, forms.one("/hold", _HOLD, only_on * state.campaign.settings.auto_settle)]
 
 
-def _read_feint(roll: RollRecord, body: NewRoll | RollEdit, terms: dict[str, Any]) -> None:
-    if terms.get("real_action", roll.extras.get("real_action")):
-        if terms.setdefault("intent", _FEINT) != _FEINT:
-            raise Invalid(f"A roll with a `real_action` has the intent `{_FEINT}`.", "/intent")
-    elif "real_action" in roll.extras:
+def _read_feint(roll: RollRecord, terms: dict[str, Any]) -> None:
+    if terms.get("real_action"):
+        terms["intent"] = _FEINT
+    elif "real_action" in roll.extras and "real_action" in terms:
         # Without its real action, the intent would be public, and give the feint away.
         terms.setdefault("intent", None)
+    elif "real_action" in roll.extras and terms.get("intent", _FEINT) != _FEINT:
+        raise Invalid("To change a feint's intent, clear its `real_action` too.", "/intent")
 
 
 def read(state: CampaignState, roll: RollRecord, body: NewRoll | RollEdit) -> dict[str, Any]:
@@ -58,7 +59,7 @@ def read(state: CampaignState, roll: RollRecord, body: NewRoll | RollEdit) -> di
     terms: dict[str, Any] = {name: each or None for name, each in given.items() if each is not None}
     if body.target_id:
         find_character(state, body.target_id, "/target_id")
-    _read_feint(roll, body, terms)
+    _read_feint(roll, terms)
     if body.advantage is not None:
         if body.advantage.holder_id:
             find_character(state, body.advantage.holder_id, "/advantage/holder_id")

@@ -103,9 +103,11 @@ class Caller:
         return Caller(self.url, made["token"], made["member"]["id"])
 
 
-def start_campaign(url, game, **settings):
+def start_campaign(url, game, seed=None, **settings):
     """Gives the GM."""
-    made = Caller(url).post("/campaigns", {"name": "Harbour", "game": game, "settings": settings})
+    made = Caller(url).post(
+        "/campaigns", {"name": "Harbour", "game": game, "seed": seed, "settings": settings}
+    )
     return Caller(url, made["token"], made["member"]["id"])
 
 

@@ -124,7 +124,7 @@ def _scenes(party, game):
 
 
 def _fight(party, game):
-    """House rules, own counters, several opponents, a group, and in `totals` reactions and a feint."""
+    """House rules, own counters, several opponents, a group, and reactions and a feint."""
     gm, rules = party.gm, {"totals": {"success_step": 4}, "hits": {"hit_on": 5}}[game]
     gm.patch("/campaign", {"settings": {"rules": rules, "auto_settle": True}})
     sheet = {"counters": ["Ammo"]} | ({"defense": "dodge"} if game == "totals" else {})
@@ -157,6 +157,7 @@ def play_sample_campaign(url, game):
     _members(party)
     {"totals": _totals, "hits": _hits}[game](party)
     _scenes(party, game)
+    _fight(party, game)
     return party
 
 

@@ -9,7 +9,7 @@ from itertools import zip_longest
 
 import pytest
 
-from tests.support.callers import Caller
+from tests.support.callers import Caller, start_campaign
 from tests.support.databases import sql
 from tests.support.sample_campaigns import (
     METADATA,
@@ -278,3 +278,20 @@ def test_a_full_disk_is_a_503_that_loses_nothing(tmp_path, start_server, content
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)
     assert snapshot(gm) == before
     finish_sample_rolls(gm, "totals")
+
+
+def test_an_import_goes_on_with_the_seed_and_keeps_each_rolls_rules(url):
+    gm = start_campaign(url, "hits", seed="carried", rules={"hit_on": 2})
+    old = gm.post("/rolls", {"actor": {"dice": 3, "faces": [2, 2, 2]}})
+    gm.post("/rolls", {"actor": {"dice": 9}})
+    gm.patch("/campaign", {"settings": {"rules": {"hit_on": 9}}})
+    copy = imported(url, export(gm))
+    again = copy.patch(f"/rolls/{copy.all('/rolls')[-1]['id']}", {"difficulty": 3})
+    assert (again["actor"], again["rules"], again["outcome"]) == (
+        old["actor"],
+        old["rules"],
+        "success",
+    )
+    assert copy.get("/campaign")["seeded"]
+    next_rolls = [each.post("/rolls", {"actor": {"dice": 9}})["actor"] for each in (gm, copy)]
+    assert next_rolls[0] == next_rolls[1]

@@ -70,7 +70,7 @@ def test_the_stateless_routes_keep_to_the_schema(url, tmp_path):
     ("game", "database", "other"), [("totals", "postgresql", "hits"), ("hits", "sqlite", "totals")]
 )
 # Apart, or a short run would follow the links of only some.
-@pytest.mark.parametrize("tags", ["rolls events", "characters", "campaigns"])
+@pytest.mark.parametrize("tags", ["rolls events", "characters", "campaigns", "scenes"])
 def test_the_stored_routes_keep_to_the_schema(game, database, other, tags, shared_server, tmp_path):
     options = [f"--include-tag={tag}" for tag in tags.split()]
     options += ["--exclude-operation-id=stream_events", f"--phases={PHASES},stateful"]

@@ -27,10 +27,14 @@ def nodes(value):
         yield from nodes(each)
 
 
-def _scene(gm, game, hero):
-    """One with a turn to undo, in place of any that is running."""
+def end_any_scene(gm):
     if running := gm.get("/me").get("scene"):
         gm.post(f"/scenes/{running['id']}/end")
+
+
+def _scene(gm, game, hero):
+    """One with a turn to undo, in place of any that is running."""
+    end_any_scene(gm)
     order = "time" if game == "totals" else "rounds"
     scene = gm.post("/scenes", {"name": "Ambush", "order": order, "turns": [hero]})
     return gm.post(f"/scenes/{scene['id']}/turns")["id"]

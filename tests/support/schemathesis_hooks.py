@@ -14,7 +14,7 @@ from pathlib import Path
 import schemathesis
 
 from tests.support.callers import Party, start_campaign
-from tests.support.operations import ONLY_IN, nodes, subject
+from tests.support.operations import ONLY_IN, end_any_scene, nodes, subject
 
 URL, GAME = os.environ["FUZZED_URL"], os.environ["FUZZED_GAME"]
 OTHER_GAME = "hits" if GAME == "totals" else "totals"
@@ -62,12 +62,18 @@ def steer(case, phase, name, turn):
         case.query = {"confirm": "Harbour"}
     elif name == "import_campaign":
         case.body = start_campaign(URL, GAME).send("GET", "/campaign/export").content
+    elif name == "start_scene":
+        end_any_scene(party.gm)
+        case.body = example(case)
     elif phase == "stateful":
         # This phase finds its ids by following links, so it needs something to be created.
         if name in ("create_roll", "roll_command", "create_character"):
             case.body = example(case)
     elif "id" in case.path_parameters and name not in ONLY_IN[OTHER_GAME]:
         case.path_parameters["id"] = subject(party, GAME, name)
+        # Random ids in an edit name no character.
+        if name == "edit_scene":
+            case.body = example(case)
 
 
 @schemathesis.hook

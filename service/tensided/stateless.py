@@ -30,7 +30,7 @@ def _begin(body: OddsRequest | OpposedOddsRequest | OpposedRequest) -> tuple[Gam
     body.check_game(game.name)
     return game, BareRoll(
         action=body.action,
-        difficulty=body.difficulty if isinstance(body, OddsRequest) else None,
+        difficulty=vars(body).get("difficulty"),
         rules=read_rules(game, body.rules),
         sides=[],
         extras=game.dice.read_terms(body),

@@ -60,18 +60,18 @@ class BareRoll:
 
     @property
     def opponents(self) -> list[Side]:
-        return self.with_role("opponent")
+        return self.with_role("opponent") if len(self.sides) > 1 else []
 
     def address(self, side: Side) -> dict[str, Any]:
         """How requests and answers name a side: with an `index`, if it lies in a list."""
         alone = side.role == "actor" or (side.role == "opponent" and not self.lists_opponents)
         return {"side": side.role} if alone else {"side": side.role, "index": side.index}
 
-    def add_side(self, role: str | None = None) -> Side:
-        """By default the first side is the actor, and each later one an opponent."""
-        role = role or ("opponent" if self.sides else "actor")
-        self.sides.append(Side(role, len(self.with_role(role))))
-        return self.sides[-1]
+    def add_side(self) -> Side:
+        """The first side is the actor, and each later one an opponent."""
+        side = Side("opponent", len(self.sides) - 1) if self.sides else Side("actor")
+        self.sides.append(side)
+        return side
 
     def count_dice(self) -> int:
         return sum([side.throw.count_dice() for side in self.sides if side.throw])

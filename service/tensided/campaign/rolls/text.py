@@ -26,9 +26,7 @@ def shown_sides(roll: Roll) -> list[Throw]:
     return [roll["actor"], *opponents, *roll.get("reactions", ())]
 
 
-def _die(die: Die) -> str:
-    if "replaced" not in die and "added_by" not in die:
-        return str(die["face"])
+def _changed_die(die: Die) -> str:
     faces = "→".join(map(str, [*die.get("replaced", ()), die["face"]]))
     return f"+{faces}" if "added_by" in die else faces
 
@@ -43,7 +41,10 @@ def _throw(game: "Game", throw: Throw, most_faces: int) -> str:
         for source in throw["pool"].get("sources", ())
         if source["kind"] in game.choices.fixable and "name" in source
     ]
-    faces = [_die(die) for die in throw["dice"][:most_faces]]
+    faces = [
+        _changed_die(die) if "replaced" in die or "added_by" in die else str(die["face"])
+        for die in throw["dice"][:most_faces]
+    ]
     if len(faces) < len(throw["dice"]):
         faces.append("…")
     line = game.dice.describe(throw, ", ".join(faces))

@@ -131,7 +131,8 @@ class TotalsDice(DiceRules):
         return first
 
     def read_terms(self, body: Body) -> dict[str, Any]:
-        return {name: value for name in ("intent", "ties") if (value := getattr(body, name, None))}
+        given = vars(body)
+        return {name: given[name] for name in ("intent", "ties") if given.get(name)}
 
     def show_terms(self, roll: BareRoll) -> dict[str, Any]:
         terms = terms_of(roll)

@@ -1,4 +1,7 @@
-"""Installs the project elsewhere, from a wheel and from a git URL, and asks each for a roll."""
+"""Installs the project elsewhere, from a wheel and from a git URL, and uses what was installed.
+
+Each is tried without the `discord` extra, and then with it.
+"""
 
 import json
 import os
@@ -13,6 +16,8 @@ from typing import Any
 import environment
 
 PAGES = ("/", "/client.js", "/docs", "/docs/swagger-ui-bundle.js", "/owlbear/manifest.json")
+# What to install, and what `tensided discord` then asks for.
+EXTRAS = {"tensided": "needs an extra", "tensided[discord]": "Set TENSIDED_DISCORD_TOKEN"}
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -47,6 +52,19 @@ def serve_and_use(programs: Path, folder: Path) -> None:
             server.terminate()
 
 
+def expect_from_the_bot(programs: Path, folder: Path, words: str) -> None:
+    """Starts the bot with no token, so it loads all its code and stops before Discord."""
+    ended = subprocess.run(
+        [programs / "tensided", "discord"],
+        cwd=folder,
+        env=os.environ | {"TENSIDED_DISCORD_TOKEN": ""},
+        capture_output=True,
+        text=True,
+    )
+    if ended.returncode == 0 or words not in " ".join(ended.stderr.split()):
+        sys.exit(f"The bot did not say {words!r}. It said: {ended.stderr}")
+
+
 def check(folder: Path) -> None:
     programs = folder / "venv" / environment.BIN.name
     repository = f"git+{environment.ROOT.as_uri()}"
@@ -56,11 +74,13 @@ def check(folder: Path) -> None:
 
     subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
     pip("wheel", "--no-deps", environment.ROOT)
-    for source in (next(folder.glob("tensided-*.whl")), repository):
-        pip("install", source)
-        serve_and_use(programs, folder)
-        pip("uninstall", "--yes", "tensided")
-        print(f"Served from {source}")
+    for source in (next(folder.glob("tensided-*.whl")).as_uri(), repository):
+        for name, words in EXTRAS.items():
+            pip("install", f"{name} @ {source}")
+            serve_and_use(programs, folder)
+            expect_from_the_bot(programs, folder, words)
+            print(f"Ran {name} from {source}")
+        pip("uninstall", "--yes", "tensided", "discord.py", "aiohttp")
 
 
 with tempfile.TemporaryDirectory() as scratch:

@@ -44,6 +44,27 @@ def test_twenty_lines_lead_from_nothing_to_a_spent_hero_point(
     assert (thrown.count("→"), settled.count("→"), left) == (0, 1, "Hero Points left: 1")
 
 
+def test_the_fight_settles_itself_and_takes_the_losers_out(example, url, anyone, capsys):
+    code = {}
+    exec(example("python", "def fight"), code)
+    made = anyone.post("/campaigns", {"name": "Docks", "game": "totals", "seed": "docks"})
+    gm = Tensided(url, token=made["token"], http=http)
+
+    code["fight"](gm)
+
+    (roll,) = gm.list("/rolls")
+    assert (roll["status"], roll["outcome"]) == ("settled", "success")
+    assert capsys.readouterr().out == f"{roll['text']}\nOut: Thug 1, Thug 2, Thug 3\n"
+
+
+def test_a_seeded_campaign_throws_the_same_faces(example, url, anyone):
+    code = {}
+    exec(example("python", "def first_faces"), code)
+    draw = anyone.post("/resolve/command", {"command": "5d10", "seed": "my test"})
+    faces = [die["face"] for die in draw["actor"]["dice"]]
+    assert code["first_faces"](url) == code["first_faces"](url) == faces
+
+
 def test_the_bot_rolls_once_as_the_player_and_announces_no_secret(example, url, party):
     code = {}
     exec(example("python", "def on_message"), code)
@@ -89,19 +110,30 @@ def test_the_form_plays_a_roll_from_can_alone(example, on_another_site, url, par
       const {{ Tensided, newKey }} = await import(`${{url}}/client.js`);
       {example("js", "function drawForm")}
       const client = new Tensided(url, {{ token }});
+      const characters = await client.list("/characters", {{ can: false }});
       const draw = (shown) => {{
-        document.body.replaceChildren(...shown.can.map((can) => drawForm(client, can, draw)));
+        const forms = shown.can.map((can) => drawForm(client, can, characters, draw));
+        document.body.replaceChildren(...forms);
         window.drawn = (window.drawn ?? 0) + 1;
       }};
       draw(await client.getCharacter(id));
     }}"""
 
+    party.npc(sheet={"defense": "dodge"})
+
     def play(page):
         page.evaluate(script, [url, party.ana.token, party.hero["id"]])
-        form = page.locator("form", has=page.get_by_label("Ability"))
+        form = page.locator("form").first
         form.get_by_label("Ability").select_option("aim")
         form.locator("select[multiple]").first.select_option("Touch of Fire")
+        opponents = form.get_by_label("Opponents")
         form.get_by_label("Difficulty").fill("50")
+        form.get_by_label("Difficulty").blur()
+        assert opponents.is_hidden()
+        form.get_by_label("Difficulty").fill("")
+        form.get_by_label("Difficulty").blur()
+        assert opponents.locator("option").all_inner_texts() == ["Robot"]
+        opponents.select_option(label="Robot")
         form.evaluate("form => { form.requestSubmit(); form.requestSubmit(); }")
         page.wait_for_function("drawn === 3")
         page.get_by_role("button", name="Hot-headed").click()
@@ -110,7 +142,7 @@ def test_the_form_plays_a_roll_from_can_alone(example, on_another_site, url, par
     on_another_site(play)
 
     (roll,) = party.gm.all("/rolls")
-    assert (roll["difficulty"], roll["actor"]["pool"]["dice"]) == (50, 9)
+    assert (roll["opponents"][0]["name"], roll["actor"]["pool"]["dice"]) == ("Robot", 9)
     assert [each["kind"] for each in roll["actor"]["spends"]] == ["drama_trait"]
 
 

@@ -164,7 +164,8 @@ def edit(state: CampaignState, character_id: str, body: CharacterPatch) -> Chara
     if character.archived and body.archived is False:
         check_room(state)
     at_risk: list[Record] = []
-    if {"owner_id", "visibility"} & set(differences(character, values)):
+    changed = differences(character, values)
+    if "visibility" in changed or ("owner_id" in changed and character.owner_id):
         at_risk = [character, *state.may_be_hidden(character.id)]
     with announcing_hidden(state, at_risk):
         revise(state, character, values)

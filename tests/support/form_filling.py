@@ -59,6 +59,18 @@ class Form:
                 return _faces(rng, field["max"]) if field["min"] == field["max"] else []
         raise AssertionError(f"a field of an unknown type: {field}")
 
+    def extreme(self, pointer):
+        """A value at one end of the field's range."""
+        field = self.fields[pointer]
+        if field["type"] == "integer":
+            return self.rng.choice((field["min"], field["max"]))
+        if field["type"] == "text":
+            return "x" * self.rng.choice((1, field["max"]))
+        if field["type"] == "many":
+            unlisted = [f"Unlisted {n}" for n in range(field["max"] * field.get("open", 0))]
+            return ([option["value"] for option in field["options"]] + unlisted)[: field["max"]]
+        return self.value(field)
+
     def _applies(self, pointer, values):
         when = self.fields[pointer].get("when")
         return not when or _at(fill(self.can, values), when["pointer"]) in when["values"]

@@ -17,7 +17,7 @@ def test_an_error_is_logged_under_its_id_and_quotes_no_secret(database_url, star
     with Stream(party.gm) as stream:
         roll = party.gm.post("/rolls", {"actor": {"dice": 2}, "action": SECRET, "secret": True})
         next(stream)
-        sql(database_url, f"""UPDATE rolls SET actor = '{{"throw": "{SECRET}"}}'""")
+        sql(database_url, f"""UPDATE rolls SET sides = '[{{"throw": "{SECRET}"}}]'""")
         problem = party.gm.refused("internal", "GET", f"/rolls/{roll['id']}")
         # A fault in mid-stream ends the stream, and is logged once like any other.
         sql(database_url, "UPDATE campaigns SET last_seq = last_seq + 1")

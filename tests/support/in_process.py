@@ -20,7 +20,8 @@ class App:
         event.listen(self.store.database.engine, "before_cursor_execute", self._note)
 
     def _note(self, _connection, _cursor, statement, *_):
-        self.statements.append(statement)
+        if statement != "COMMIT":
+            self.statements.append(statement)
 
     @asynccontextmanager
     async def client(self, caller):

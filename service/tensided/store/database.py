@@ -166,10 +166,12 @@ class Database:
                 job.connection = connection.info.get("socket")
                 return work(connection)
         except DBAPIError as error:
-            down = isinstance(error, OperationalError | InterfaceError)
-            if not (down or error.connection_invalidated):
+            if engine.is_from_standby(error.orig):
+                self.failovers += 1
+            elif not (
+                isinstance(error, OperationalError | InterfaceError) or error.connection_invalidated
+            ):
                 raise
-            self.failovers += engine.is_from_standby(error.orig)
             if not job.abandoned:
                 self.health.report_failure(engine.cause(error))
             raise outage() from None

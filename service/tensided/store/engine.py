@@ -3,12 +3,14 @@
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from pydantic_core import from_json, to_json
-from sqlalchemy import URL, Connection, Engine, ExceptionContext, create_engine, event
+from sqlalchemy import URL, Connection, Engine, create_engine, event
 from sqlalchemy.exc import DBAPIError
+
+from tensided.store import driver
 
 CONNECTIONS = 10
 LOCK_SECONDS = 5
@@ -67,12 +69,6 @@ def _prepare_postgresql(connection: Any, _record: object) -> None:
     )
 
 
-def _leave_standby(context: ExceptionContext) -> None:
-    """Has the pool replace all of its connections, so that they find the new primary."""
-    if is_from_standby(context.original_exception):
-        context.is_disconnect = True
-
-
 def open_engine(url: URL) -> Engine:
     sqlite = url.drivername == "sqlite"
     if sqlite:
@@ -95,7 +91,6 @@ def open_engine(url: URL) -> Engine:
         json_deserializer=from_json,
     )
     event.listen(engine, "connect", _prepare_sqlite if sqlite else _prepare_postgresql)
-    event.listen(engine, "handle_error", _leave_standby)
     return engine
 
 
@@ -117,21 +112,22 @@ def transaction(connection: Connection, *, write: bool) -> Iterator[None]:
     """A write commits when the block ends. A read sees one snapshot."""
     begin = _BEGIN[connection.dialect.name, write]
     try:
-        connection.exec_driver_sql(begin)
+        driver.run(connection, begin)
     except DBAPIError as error:
         if not error.connection_invalidated:
             raise
         # The server has restarted since this connection was last used.
         connection.rollback()
-        connection.exec_driver_sql(begin)
+        driver.run(connection, begin)
     try:
         yield
-    except BaseException:
-        connection.rollback()
-        raise
-    try:
-        connection.commit()
-    except DBAPIError:
-        # SQLite leaves the transaction open, and the pool would hand it on, lock and all.
-        connection.invalidate()
+        driver.run(connection, "COMMIT")
+    except BaseException as error:
+        if isinstance(error, DBAPIError) and is_from_standby(error.orig):
+            # New connections will find the new primary.
+            driver.replace_connections(connection)
+        # This is needed after a failed commit too, which on SQLite leaves the transaction open.
+        if not connection.invalidated:
+            with suppress(DBAPIError):
+                driver.run(connection, "ROLLBACK")
         raise

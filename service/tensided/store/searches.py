@@ -118,8 +118,9 @@ def counting(kind: str, where: Mapping[str, object]) -> tuple[Select[Any], dict[
 
 
 @cache
-def by_ids(kind: str) -> Select[Any]:
+def by_ids(kind: str, only_one: bool) -> Select[Any]:
     """The campaign is a last column to check, so that the only index to choose is the id's."""
     columns = tables.of_kind(kind).c
-    wanted = columns.id.in_(bindparam("ids", expanding=True))
+    ids = bindparam("ids", expanding=not only_one, type_=columns.id.type)
+    wanted = columns.id == ids if only_one else columns.id.in_(ids)
     return select_records(kind).add_columns(columns.campaign_id).where(wanted)

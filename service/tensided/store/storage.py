@@ -1,15 +1,16 @@
 """Answers what play asks of its `Storage`, with SQL."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, CursorResult, Executable
+from sqlalchemy import Connection
 
 from tensided.campaign.log.records import EventRecord
 from tensided.campaign.records import CampaignRecord
 from tensided.campaign.storage import RollAction, RollSearch, Search
-from tensided.store import event_queries, jobs, roll_queries, searches
+from tensided.store import driver, event_queries, jobs, roll_queries, searches
+from tensided.store.driver import Statement
 from tensided.store.rows import record_of
 
 
@@ -20,11 +21,13 @@ class SqlStorage:
     viewer_id: str
     viewer_is_gm: bool
 
-    def execute(self, statement: Executable, values: Mapping[str, object]) -> CursorResult[Any]:
+    def execute(
+        self, statement: Statement, values: Mapping[str, object]
+    ) -> Iterator[Sequence[Any]]:
         """Every statement may use the parameters `campaign` and `viewer`."""
         jobs.checkpoint()
         own = {"campaign": self.campaign.id, "viewer": self.viewer_id}
-        return self.connection.execute(statement, {**own, **values})
+        return driver.rows(self.connection, statement, {**own, **values})
 
     def _from_rows(self, kind: str, rows: Iterable[Any]) -> list[Any]:
         records = []
@@ -33,11 +36,14 @@ class SqlStorage:
             records.append(record_of(kind, row))
         return records
 
-    def _records(self, kind: str, statement: Executable, values: Mapping[str, object]) -> list[Any]:
+    def _records(self, kind: str, statement: Statement, values: Mapping[str, object]) -> list[Any]:
         return self._from_rows(kind, self.execute(statement, values))
 
     def get(self, kind: str, ids: Collection[str]) -> list[Any]:
-        rows = self.execute(searches.by_ids(kind), {"ids": list(ids)})
+        one = len(ids) == 1
+        rows = self.execute(
+            searches.by_ids(kind, one), {"ids": next(iter(ids)) if one else list(ids)}
+        )
         return self._from_rows(kind, (row for row in rows if row[-1] == self.campaign.id))
 
     def find(self, kind: str, search: Search) -> list[Any]:
@@ -49,7 +55,7 @@ class SqlStorage:
         return [tuple(row) for row in self.execute(*searches.selecting(kind, fields, where))]
 
     def count(self, kind: str, where: Mapping[str, object]) -> int:
-        return self.execute(*searches.counting(kind, where)).scalar() or 0
+        return int(next(self.execute(*searches.counting(kind, where)))[0])
 
     def find_rolls(self, search: RollSearch) -> list[Any]:
         return self._records("roll", *roll_queries.finding(search, self.viewer_is_gm))

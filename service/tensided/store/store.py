@@ -13,12 +13,12 @@ from tensided.campaign.state import CampaignState
 from tensided.core.refusals import Unauthenticated
 from tensided.store import cleanup, idempotency, tokens
 from tensided.store.database import Database, IsGone, Work
+from tensided.store.driver import Write
 from tensided.store.idempotency import Attempt
 from tensided.store.notifier import Notifier
 from tensided.store.shared_reads import Batch, SharedReads, Wanted
 from tensided.store.transaction import Caller, Transaction
 from tensided.store.watcher import Watcher
-from tensided.store.writes import Write
 
 T = TypeVar("T")
 

@@ -4,12 +4,15 @@ import secrets
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
     Connection,
     bindparam,
+    delete,
     func,
+    insert,
     literal_column,
     select,
     update,
@@ -23,11 +26,11 @@ from tensided.campaign.state import EVERYONE, CampaignState
 from tensided.core.dice import SERVER_DICE
 from tensided.core.refusals import Forbidden, NotFound, Unauthenticated
 from tensided.games.registry import GAMES
-from tensided.store import jobs, tables, writes
+from tensided.store import driver, jobs, tables
+from tensided.store.driver import Statement, Write
 from tensided.store.rows import in_campaign, record_of, row_of, select_records, side_rows
 from tensided.store.storage import SqlStorage
 from tensided.store.tables import campaigns, members
-from tensided.store.writes import Verb, Write
 from tensided.wire.base import timestamp
 
 CHANNEL = "tensided"
@@ -54,6 +57,21 @@ _BUMP_AND_NOTIFY = _BUMP.returning(
 )
 
 
+@cache
+def inserting(kind: str) -> Statement:
+    return insert(tables.of_kind(kind))
+
+
+@cache
+def _updating(kind: str) -> Statement:
+    return update(tables.of_kind(kind)).where(tables.of_kind(kind).c.id == bindparam("row"))
+
+
+@cache
+def _deleting(kind: str) -> Statement:
+    return delete(tables.of_kind(kind)).where(tables.of_kind(kind).c.id == bindparam("row"))
+
+
 def new_id() -> str:
     return secrets.token_hex(16)
 
@@ -69,7 +87,7 @@ def unknown_token() -> Unauthenticated:
 def bump_revision(connection: Connection, campaign_id: str, **values: object) -> int:
     """Updates a campaign's row, so that every process wakes its listeners after the commit."""
     statement = _BUMP if connection.dialect.name == "sqlite" else _BUMP_AND_NOTIFY
-    return connection.execute(statement, {"row": campaign_id, **values}).scalar() or 0
+    return driver.scalar(connection, statement, {"row": campaign_id, **values}) or 0
 
 
 class Caller(NamedTuple):
@@ -106,10 +124,10 @@ class OpenCampaign:
     def load(cls, connection: Connection, campaign_id: str, *, lock: bool) -> "OpenCampaign":
         """The lock rules out double spends, and puts `seq` in the order of commits."""
         key = {"campaign": campaign_id}
-        row = connection.execute(_LOCK_CAMPAIGN if lock else _CAMPAIGN, key).first()
+        row = next(driver.rows(connection, _LOCK_CAMPAIGN if lock else _CAMPAIGN, key), None)
         if row is None:
             raise unknown_token()
-        rows = connection.execute(_MEMBERS, key).all()
+        rows = list(driver.rows(connection, _MEMBERS, key))
         everyone = {each[0]: record_of("member", each) for each in rows}
         bearers = {each[-1]: each[0] for each in rows}
         return cls(connection, record_of("campaign", row), row[-1], everyone, bearers)
@@ -164,33 +182,31 @@ class Transaction:
 
     def is_current(self) -> bool:
         """Whether nothing has been written to the campaign since it was opened."""
-        found = self.connection.execute(_REVISION, {"campaign": self.state.campaign.id})
-        return found.scalar() == self.revision
+        key = {"campaign": self.state.campaign.id}
+        return bool(driver.scalar(self.connection, _REVISION, key) == self.revision)
 
     def changes(self) -> list[Write]:
         """What the state has changed, with one statement for each kind of change."""
         state, own = self.state, {"campaign_id": self.state.campaign.id}
-        rows: defaultdict[tuple[Verb, str], list[dict[str, Any]]] = defaultdict(list)
+        rows: defaultdict[Statement, list[dict[str, Any]]] = defaultdict(list)
         for record in state.changed.values():
             jobs.checkpoint()
-            rows["update", record.KIND].append(row_of(state.game, record.KIND, record))
+            row = row_of(state.game, record.KIND, record)
+            row["row"] = row.pop("id")
+            rows[_updating(record.KIND)].append(row)
             if side_rows(record):
-                rows["delete", "roll_side"].append({"id": record.id})
+                rows[_deleting("roll_side")].append({"row": record.id})
         for record in state.added.values():
-            rows["insert", record.KIND].append(row_of(state.game, record.KIND, record) | own)
+            rows[inserting(record.KIND)].append(row_of(state.game, record.KIND, record) | own)
         for record in (*state.added.values(), *state.changed.values()):
             for row in side_rows(record):
-                rows["insert", "roll_side"].append(row | own)
+                rows[inserting("roll_side")].append(row | own)
         for record in state.removed:
-            rows["delete", record.KIND].append({"id": record.id})
+            rows[_deleting(record.KIND)].append({"row": record.id})
         for event in state.events:
-            rows["insert", "event"].append(vars(event) | own)
+            rows[inserting("event")].append(vars(event) | own)
         state.added, state.changed, state.removed, state.events = {}, {}, [], []
-        dialect = self.connection.dialect
-        return [
-            writes.encode(dialect, verb, tables.of_kind(kind), some)
-            for (verb, kind), some in rows.items()
-        ]
+        return [Write.of(self.connection.dialect, *each) for each in rows.items()]
 
     def save(self, changes: list[Write] | None = None) -> None:
         if changes := self.changes() if changes is None else changes:

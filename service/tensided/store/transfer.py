@@ -18,12 +18,13 @@ from tensided.campaign.transfer import export as export_format
 from tensided.campaign.transfer.importing import LONGEST_LINE, Import
 from tensided.core.refusals import BadJson, Unavailable
 from tensided.games.registry import GAMES
-from tensided.store import cleanup, jobs, tables, writes
+from tensided.store import cleanup, jobs, tables
 from tensided.store.campaigns import first_token
 from tensided.store.database import Database, IsGone, Work
+from tensided.store.driver import Write
 from tensided.store.rows import FIELDS, in_campaign, row_of, side_rows
 from tensided.store.store import Store
-from tensided.store.transaction import Caller, Transaction
+from tensided.store.transaction import Caller, Transaction, inserting
 from tensided.wire.campaigns import CampaignToken
 
 _BATCH_ROWS = 250
@@ -107,7 +108,7 @@ async def _write(
 
     def prepare_batch(connection: Connection) -> Work[None]:
         inserts = [
-            writes.encode(connection.dialect, "insert", tables.of_kind(kind), rows)
+            Write.of(connection.dialect, inserting(kind), rows)
             for kind, rows in pickle.load(batches).items()
             if rows
         ]

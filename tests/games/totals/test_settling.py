@@ -68,6 +68,14 @@ def test_it_waits_for_each_loser_in_turn_and_a_spend_clears_every_pass(party):
     assert [party.gm.counters(each)["stun"] for each in (rook, thug)] == [2, 1]
 
 
+def test_a_pass_does_not_tell_which_hidden_sheet_had_a_point(party):
+    thug = party.npc(counters={"hero_points": 1})
+    roll, start = punch(party, thug, 1, 1), last_seq(party.gm)
+    party.gm.post(at(roll, "pass"))
+    assert party.gm.events(start)[0]["text"].startswith(f"{thug['name']} passed.")
+    assert party.ana.events(start)[0]["text"].startswith("Someone passed.")
+
+
 def test_the_list_changes_only_with_the_roll(party):
     thug = party.npc(counters={"hero_points": 1})
     roll = punch(party, thug, 1, 1)

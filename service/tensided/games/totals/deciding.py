@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from tensided.campaign.characters.access import sees_sheet_of
 from tensided.campaign.rolls import lifecycle
-from tensided.campaign.rolls.events import roll_event
+from tensided.campaign.rolls.events import Telling, roll_event
 from tensided.campaign.rolls.records import RollRecord, Side
 from tensided.campaign.rolls.results import verdicts_of
 from tensided.campaign.rolls.sides import Participant, Step, choose_side
@@ -63,4 +64,10 @@ def pass_side(state: CampaignState, roll_id: str, body: OnSide) -> RollRecord:
     return who.roll
 
 
-EVENTS = {"roll.passed": roll_event(lambda told: f"{told.did('passed')}. {told.result}")}
+def _passed(told: Telling) -> str:
+    # Naming a side would tell that it had something to spend.
+    is_known = sees_sheet_of(told.state, told.side.get("character_id"))
+    return f"{told.did('passed') if is_known else 'Someone passed'}. {told.result}"
+
+
+EVENTS = {"roll.passed": roll_event(_passed)}

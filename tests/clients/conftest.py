@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import json
+import select
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing, closing
@@ -60,15 +61,11 @@ def in_async_python(url, options, act_as, impatient, name, *args, **named):
 
 def in_javascript(node, url, options, act_as, impatient, name, *args, **named):
     order = {"url": url, "options": options, "act_as": act_as, "impatient": impatient}
-    done = subprocess.run(
-        [node, Path(__file__).with_name("drive.js")],
-        input=json.dumps(order | {"name": name, "args": args, "named": named}),
-        capture_output=True,
-        encoding="utf-8",
-        timeout=120,
-    )
-    assert done.returncode == 0, done.stderr
-    outcome = json.loads(done.stdout)
+    line = json.dumps(order | {"name": name, "args": args, "named": named})
+    print(line, file=node.stdin, flush=True)
+    # The limit only stops a test from hanging.
+    assert select.select([node.stdout], [], [], 120)[0], "Node gave no answer"
+    outcome = json.loads(node.stdout.readline())
     if "misuse" in outcome:
         raise ValueError(outcome["misuse"])
     if thrown := outcome.get("error"):
@@ -86,11 +83,21 @@ class Remote:
         return partial(self._run, name)
 
 
+@pytest.fixture(scope="module")
+def node(program):
+    """One process serves many calls, since starting Node takes longer than most of them."""
+    command = [program("node"), Path(__file__).with_name("drive.js")]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen(command, **pipes) as process:
+        yield process
+        process.kill()
+
+
 @pytest.fixture(params=["python", "async", "javascript"])
-def connect(request, program):
+def connect(request):
     """`connect(url, token=…)` has the client's methods, and `follow(count, …)` for `events`."""
     if request.param == "javascript":
-        return partial(Remote, partial(in_javascript, program("node")))
+        return partial(Remote, partial(in_javascript, request.getfixturevalue("node")))
     return partial(Remote, in_python if request.param == "python" else in_async_python)
 
 

@@ -1,38 +1,38 @@
-// Makes one call to /client.js for the Python tests: its order on stdin, its outcome on stdout.
-import { readFileSync } from "node:fs";
+// Calls /client.js for the Python tests: an order on each line of stdin, its outcome on stdout.
+import { createInterface } from "node:readline";
 import { Tensided, TensidedError } from "../../service/tensided/web/client.js";
 
-const { url, options, act_as, impatient, name, args, named } = JSON.parse(readFileSync(0, "utf8"));
+let patienceMs = 40_000;
+const realTimeout = setTimeout;
+globalThis.setTimeout = (action, ms, ...rest) =>
+  realTimeout(action, ms === 40_000 ? patienceMs : ms, ...rest);
 
-if (impatient) {
-  const real = setTimeout;
-  globalThis.setTimeout = (action, ms, ...rest) => real(action, ms === 40_000 ? 1500 : ms, ...rest);
-}
-
-async function follow(client, count) {
+async function follow(client, count, { after, character_id: characterId, can }) {
   const [events, statuses] = [[], []];
-  const { after, character_id: characterId, can } = named;
-  for await (const event of client.events({
-    after,
-    characterId,
-    can,
-    onStatus: (s) => statuses.push(s),
-  })) {
+  const onStatus = (status) => statuses.push(status);
+  for await (const event of client.events({ after, characterId, can, onStatus })) {
     if (events.push(event) === count) return [events, statuses];
   }
 }
 
-try {
-  let client = new Tensided(url, options);
-  if (act_as.length) client = client.actingAs(act_as[0]);
-  const method = name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
-  const more = Object.keys(named).length ? [named] : [];
-  const value = await (name === "follow"
-    ? follow(client, ...args)
-    : client[method](...args, ...more));
-  console.log(JSON.stringify({ value: value instanceof Blob ? await value.text() : value }));
-} catch (error) {
-  if (error instanceof TensidedError) console.log(JSON.stringify({ error }));
-  else if (error instanceof TypeError) console.log(JSON.stringify({ misuse: error.message }));
-  else throw error;
+async function outcome({ url, options, act_as, impatient, name, args, named }) {
+  patienceMs = impatient ? 1500 : 40_000;
+  try {
+    let client = new Tensided(url, options);
+    if (act_as.length) client = client.actingAs(act_as[0]);
+    const method = name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+    const more = Object.keys(named).length ? [named] : [];
+    const value = await (name === "follow"
+      ? follow(client, ...args, named)
+      : client[method](...args, ...more));
+    return { value: value instanceof Blob ? await value.text() : value };
+  } catch (error) {
+    if (error instanceof TensidedError) return { error };
+    if (error instanceof TypeError) return { misuse: error.message };
+    throw error;
+  }
+}
+
+for await (const line of createInterface({ input: process.stdin })) {
+  console.log(JSON.stringify(await outcome(JSON.parse(line))));
 }

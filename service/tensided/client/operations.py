@@ -45,9 +45,15 @@ class _Method(Protocol[Arguments, Answer]):
     def __get__(self, client: object, owner: type, /) -> Callable[Arguments, Answer]: ...
 
 
-def operation(method: Callable[Concatenate[Any, Arguments], Answer]) -> _Method[Arguments, Answer]:
-    """Changes only the method's type."""
-    return cast(_Method[Arguments, Answer], method)
+class _Decorator(Protocol):
+    def __call__(
+        self, method: Callable[Concatenate[Any, Arguments], Answer], /
+    ) -> _Method[Arguments, Answer]: ...
+
+
+# It changes only the type. The quotes hide that from Jedi, which cannot follow `_Method`, so that
+# editors built on it still complete the blocking client's answers.
+operation = cast("_Decorator", lambda method: method)
 
 
 class Operations(BaseClient):

@@ -26,5 +26,12 @@ environment.prepare("dev")
 install_node_packages()
 arguments = sys.argv[1:] or ["--numprocesses=2", "--dist=loadfile"]
 if arguments[0] == "--in-memory":
-    arguments[:1] = ["tests/core", "tests/campaign", "tests/games", "-m", "not server"]
+    arguments[:1] = [
+        "tests/core",
+        "tests/wire",
+        "tests/campaign",
+        "tests/games",
+        "-m",
+        "not server",
+    ]
 environment.become("-m", "pytest", *arguments)

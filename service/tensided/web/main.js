@@ -1,48 +1,68 @@
-// Starts the page, and moves between the front page and a table.
+// Starts the page, and shows the front page or a table, as the address says.
 
+/** @import {Place} from "./address.js" */
+/** @import {Seat} from "./seats.js" */
+import { here, seatHere, visit } from "./address.js";
 import { lobby } from "./lobby/lobby.js";
-import { forget, heldToken, holdInThisTab, takeInvite } from "./seats.js";
+import { addSeat, forgetSeat, seats, seatWith, tokenIn } from "./seats.js";
 import { anyone } from "./service.js";
-import { Session } from "./table/session.js";
-import { table } from "./table/table.js";
-import { query, forgetQueries } from "./ui/queries.js";
-import { h, mount, redraw } from "./ui/dom.js";
-import { forgetForms } from "./ui/form.js";
+import { Session } from "./state/session.js";
+import { table, tableTitle } from "./table/table.js";
+import { clearAnnouncements, h, mount, redraw } from "./ui/dom.js";
+import { useFormsOf } from "./ui/form.js";
+import { forgetMemos } from "./ui/memo.js";
+import { forgetQueries, query } from "./ui/queries.js";
 
-/** @typedef {(token: string, options?: {isNew?: boolean}) => void} Sit */
+/** Goes to a seat's table, or with `""` to the front page.
+ * @typedef {(seat: string, place?: Place) => void} Sit */
 
 /** @type {Session | undefined} */
 let session;
-let notice = "";
+/** @type {Seat | undefined} The seat whose token the server has just refused. */
+let refused;
 
-/** Sits at the table that a token opens, or with `""` goes to the front page. @type {Sit} */
-function sit(token, { isNew = false } = {}) {
-  session?.close();
-  forgetForms();
-  forgetQueries("games");
-  holdInThisTab(token);
-  notice = "";
-  session = token ? new Session(token, isNew, sit, () => turnAway(token)) : undefined;
-  scrollTo(0, 0);
-  redraw();
+/** @type {Sit} */
+function sit(seat, place = {}) {
+  visit(seat, place, false);
+  followAddress();
 }
 
-/** @param {string} token */
-function turnAway(token) {
-  forget(token);
-  sit("");
-  notice = "That link no longer opens a table. Ask your GM for a new one.";
+/** Opens the seat that the address names, if it is not the one that is open. */
+function followAddress() {
+  const invite = tokenIn(location.hash);
+  // An invite leaves the address bar at once, since a shared screen would give it away.
+  if (invite) visit(addSeat(invite), {}, true);
+  else if (seatHere() === undefined) visit(session?.seatId ?? seats()[0]?.id ?? "", here(), true);
+  redraw();
+  const seat = seatWith(seatHere());
+  if (seat?.token === session?.token) return;
+  session?.close();
+  useFormsOf(seat?.id ?? "");
+  forgetQueries("games");
+  forgetMemos();
+  clearAnnouncements();
+  refused = undefined;
+  session = seat && new Session(seat, sit, () => turnAway(seat.id));
+  scrollTo(0, 0);
+}
+
+/** A refusal may be the server's mistake, so a link that has ever worked is kept.
+ * @param {string} id */
+function turnAway(id) {
+  const seat = seatWith(id);
+  // Another tab may have replaced the link a moment ago.
+  if (seat?.token !== session?.token) return followAddress();
+  if (!seat?.campaign) forgetSeat(id);
+  visit("", {}, true);
+  followAddress();
+  refused = seat;
 }
 
 function page() {
   const games = query("games", "", () => anyone.request("GET", "/games"));
-  const seated = session?.me ? session : undefined;
-  const waiting = seated?.waiting().length;
-  document.title = seated
-    ? `${waiting ? `(${waiting}) ` : ""}${seated.me.campaign.name} · Tensided`
-    : "Tensided";
-  if (games.value && seated) return table(seated, games.value.items);
-  if (games.value && !session) return lobby(games.value.items, sit, notice);
+  document.title = session?.me ? tableTitle(session) : "Tensided";
+  if (session?.me) return table(session);
+  if (games.value && !session) return lobby(games.value.items, sit, refused);
   const offline = games.error || session?.status === "offline";
   return h(
     "main.arriving",
@@ -52,10 +72,11 @@ function page() {
   );
 }
 
-addEventListener("hashchange", () => {
-  const token = takeInvite();
-  if (token) sit(token);
-});
+addEventListener("popstate", followAddress);
+addEventListener("hashchange", followAddress);
+// Another tab has signed out, or replaced the link.
+addEventListener("storage", followAddress);
+addEventListener("pageshow", followAddress);
 // A held Enter key would spend again each time that the button came back.
 addEventListener("keydown", (event) => {
   const inProse = event.target instanceof HTMLTextAreaElement;
@@ -63,4 +84,5 @@ addEventListener("keydown", (event) => {
 });
 
 mount(/** @type {HTMLElement} */ (document.getElementById("page")), page);
-sit(takeInvite() || heldToken());
+useFormsOf("");
+followAddress();

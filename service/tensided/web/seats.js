@@ -1,74 +1,79 @@
 // The tokens that this browser holds, and the links that carry them.
 
-import { HOME } from "./service.js";
+import { HOME, newKey } from "./service.js";
 
-/** @typedef {{token: string, id: string, campaign: string, member: string}} Seat */
+/**
+ * @typedef {object} Seat
+ * @property {string} id Known only to this browser.
+ * @property {string} token
+ * @property {string} [memberId] This and the names are missing until the token has worked once.
+ * @property {string} [campaign]
+ * @property {string} [member]
+ * @property {string} [role]
+ * @property {string} [importedAt] Tells an imported campaign from its original.
+ * @property {boolean} [unsaved] Its holder has yet to say that the link is somewhere safe.
+ * @property {boolean} [justImported] Its holder has yet to read what an import leaves to do.
+ */
 
-/** Stands in for storage where it throws, as it does in a frame whose cookies are blocked.
- * @type {Map<string, unknown>} */
-const fallbackStorage = new Map();
+const KEY = `tensided seats ${HOME}`;
 
-/** @param {"localStorage" | "sessionStorage"} area @param {string} name @returns {any} */
-function read(area, name) {
-  if (fallbackStorage.has(area + name)) return fallbackStorage.get(area + name);
-  try {
-    return JSON.parse(window[area].getItem(`tensided ${name} ${HOME}`) ?? "null");
-  } catch {
-    return null;
-  }
-}
+/** @type {Seat[] | undefined} Stands in for storage that throws, as it does in some frames. */
+let unstored;
 
-/** @param {"localStorage" | "sessionStorage"} area @param {string} name @param {unknown} value */
-function write(area, name, value) {
-  try {
-    window[area].setItem(`tensided ${name} ${HOME}`, JSON.stringify(value));
-  } catch {
-    fallbackStorage.set(area + name, value);
-  }
-}
-
-export const storageWorks = () => fallbackStorage.size === 0;
+export const storageWorks = () => !unstored;
 
 /** The last used first. @returns {Seat[]} */
 export function seats() {
-  const stored = read("localStorage", "seats");
-  return Array.isArray(stored) ? stored.filter((seat) => typeof seat?.token === "string") : [];
+  try {
+    const stored = unstored ?? JSON.parse(localStorage.getItem(KEY) ?? "[]");
+    return stored.filter((/** @type {Seat} */ seat) => typeof seat?.token === "string");
+  } catch {
+    return [];
+  }
 }
 
-/** @param {Seat} seat */
-export function remember(seat) {
-  write("localStorage", "seats", [seat, ...seats().filter(({ id }) => id !== seat.id)]);
+/** @param {Seat[]} all */
+function store(all) {
+  try {
+    localStorage.setItem(KEY, JSON.stringify(all));
+  } catch {
+    unstored = all;
+  }
 }
 
-/** @param {string} token */
-export function forget(token) {
-  write(
-    "localStorage",
-    "seats",
-    seats().filter((seat) => seat.token !== token),
+/** @param {string} [id] */
+export const seatWith = (id) => seats().find((seat) => seat.id === id);
+
+/** Gives the id of a token's seat, which is added if need be.
+ * @param {string} token @param {Partial<Seat>} more */
+export function addSeat(token, more = {}) {
+  const known = seats().find((seat) => seat.token === token);
+  const seat = known ?? { ...more, id: newKey(), token };
+  if (!known) store([seat, ...seats()]);
+  return seat.id;
+}
+
+/** Changes a seat and puts it first. One that was signed out of stays gone.
+ * @param {string} id @param {Partial<Seat>} changes */
+export function updateSeat(id, changes) {
+  const seat = seatWith(id);
+  if (!seat) return;
+  const updated = { ...seat, ...changes };
+  // A member has one working link, so an older seat of theirs goes. Release 0.1.0 kept the
+  // member's id as `id`.
+  const others = seats().filter(
+    (each) => each.id !== id && (each.memberId ?? each.id) !== updated.memberId,
   );
+  store([updated, ...others]);
 }
 
-/** Each tab has a seat of its own, so a GM can try a player's link. `""` is the front page.
- * @param {string} token */
-export const holdInThisTab = (token) => write("sessionStorage", "token", token);
-
-/** @returns {string} */
-export const heldToken = () => read("sessionStorage", "token") ?? seats()[0]?.token ?? "";
+/** @param {string} id */
+export const forgetSeat = (id) => store(seats().filter((seat) => seat.id !== id));
 
 /** A fragment is never sent to a server, so it reaches no log. @param {string} token */
 export const linkFor = (token) => `${HOME}#${new URLSearchParams({ token })}`;
 
-/** The token in a link, or one pasted bare. @param {string} text */
-export function tokenIn(text) {
-  const [bare, fragment] = text.trim().split("#");
-  if (fragment !== undefined) return new URLSearchParams(fragment).get("token") ?? "";
-  return /[\s/]/.test(bare) ? "" : bare;
-}
-
-/** Takes an invite out of the address bar, where a shared screen would give it away. */
-export function takeInvite() {
-  const token = tokenIn(location.hash);
-  if (token) history.replaceState(null, "", location.pathname + location.search);
-  return token;
-}
+/** The token in a link, or one pasted bare, without any punctuation that a chat put around it.
+ * @param {string} text */
+export const tokenIn = (text) =>
+  (text.match(/[#&]token=(\w+)/) ?? text.match(/^[^\w#]*(\w+)\W*$/))?.[1] ?? "";

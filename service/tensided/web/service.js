@@ -14,10 +14,12 @@ export const anyone = new Tensided(HOME);
 /**
  * What `GET /games` says of a game.
  * @typedef {{name: string, label: string, use?: string, min?: number, max?: number,
- *   default?: number, effect?: string}} Term
+ *   default?: number, effect?: string, takes_out?: boolean, units?: number}} Term
+ * @typedef {Omit<Term, "default"> & {default: number | string, options?: import("./client.js").Option[]}} HouseRule
  * @typedef {{game: string, label: string, summary: string,
  *   ranges: Record<string, {min: number, max: number}>,
  *   difficulties: {difficulty: number, label: string}[], counters: Term[], attributes?: Term[],
  *   approaches?: Term[], abilities?: Term[], defenses?: Term[], intents?: Term[],
- *   spends?: Term[]}} Guide
+ *   spends?: Term[], turn_kinds?: Term[], rules: HouseRule[],
+ *   commands: {example: string, use: string}[]}} Guide
  */

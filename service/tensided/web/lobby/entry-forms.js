@@ -2,13 +2,15 @@
 
 /** @import {Form} from "../ui/form.js" */
 /** @import {Guide} from "../service.js" */
+/** @import {Seat} from "../seats.js" */
 /** @import {Sit} from "../main.js" */
-import { forget, seats, tokenIn } from "../seats.js";
+import { addSeat, forgetSeat, seats, tokenIn } from "../seats.js";
 import { HOME, Tensided, TensidedError } from "../service.js";
 import { button, confirmed, formView, problem, submit } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { chips, text } from "../ui/fields.js";
 import { filledIn, formFor, InputError } from "../ui/form.js";
+import { day } from "../ui/words.js";
 
 /** @param {Guide[]} guides */
 export const gameOptions = (guides) =>
@@ -19,11 +21,14 @@ const isUnauthorized = (error) => error instanceof TensidedError && error.status
 
 /** Makes a campaign. The sign-up key is asked for only once the server turns out to want one.
  * @param {Form} form @param {Sit} sit
- * @param {(client: import("../client.js").Tensided) => Promise<{token: string}>} make */
-async function createCampaign(form, sit, make) {
+ * @param {(client: import("../client.js").Tensided) => Promise<import("../client.js").CampaignToken>} make */
+async function createCampaign(form, sit, make, justImported = false) {
   const token = form.get("/key");
   try {
-    sit((await make(new Tensided(HOME, { token }))).token, { isNew: true });
+    const made = await make(new Tensided(HOME, { token }));
+    const seat = { campaign: made.campaign.name, member: made.member.name, role: made.member.role };
+    form.reset();
+    sit(addSeat(made.token, { ...seat, unsaved: true, justImported }), { tab: "campaign" });
   } catch (error) {
     if (!isUnauthorized(error)) throw error;
     form.open.add("key");
@@ -41,7 +46,9 @@ export function startForm(guides, sit) {
   const form = formFor("start", () => ({ game: guides[0].game }));
   const start = () =>
     createCampaign(form, sit, (client) =>
-      client.createCampaign(filledIn({ ...form.values, key: undefined })),
+      client.createCampaign(
+        filledIn({ ...form.values, key: undefined, settings: { auto_settle: true } }),
+      ),
     );
   return formView(
     "Start a campaign",
@@ -64,12 +71,13 @@ export function joinForm(sit) {
   const form = formFor("join");
   const join = async () => {
     const token = tokenIn(form.get("/invite") ?? "");
-    if (!token) throw new InputError("Paste the whole link, with its `#token=` part.", "/invite");
+    if (!token) throw new InputError("Paste the whole link, with its #token= part.", "/invite");
     await new Tensided(HOME, { token }).getMe().catch((error) => {
       if (!isUnauthorized(error)) throw error;
       throw new InputError("That link opens no table here. Ask your GM for a new one.", "/invite");
     });
-    sit(token);
+    form.reset();
+    sit(addSeat(token));
   };
   return formView(
     "Join a table",
@@ -89,7 +97,13 @@ export function importForm(sit) {
   const run = () => {
     const file = form.get("/file");
     if (!file) throw new InputError("Choose an exported file first.");
-    return createCampaign(form, sit, (client) => client.importCampaign(file));
+    const upload = (/** @type {import("../client.js").Tensided} */ client) =>
+      client.importCampaign(file).catch((error) => {
+        // The server's advice for a file that is no export at all is meant for a command line.
+        if (!/curl/.test(error.detail)) throw error;
+        throw new InputError("That is not an exported campaign. Choose a file that Export saved.");
+      });
+    return createCampaign(form, sit, upload, true);
   };
   const onchange = (/** @type {any} */ event) => form.set("/file", event.target.files[0]);
   return formView(
@@ -112,17 +126,39 @@ export function importForm(sit) {
 
 /** @param {Sit} sit */
 export function knownTables(sit) {
-  const items = seats().map(({ token, id, campaign, member }) =>
+  const items = seats().map(({ id, campaign = "A table", member, importedAt }) =>
     h(
       "li",
       { key: id },
-      button([h("b", {}, campaign), ` as ${member}`], () => sit(token), { class: "grows" }),
+      button(
+        [
+          h("b", {}, campaign),
+          member && ` as ${member}`,
+          importedAt && h("small", {}, ` · imported ${day(importedAt)}`),
+        ],
+        () => sit(id),
+        { class: "grows" },
+      ),
       confirmed(formFor(`seat-${id}`), "Forget", "You will need the link to come back.", () =>
-        forget(token),
+        forgetSeat(id),
       ),
     ),
   );
   return (
     items.length > 0 && h("section.panel", {}, h("h2", {}, "Your tables"), h("ul.lines", {}, items))
+  );
+}
+
+/** What is known of why the server refused a seat's token. @param {Seat} seat */
+export function refusalOf({ campaign, member, role }) {
+  if (!campaign) return "That link opens no table here. Ask your GM for a new one.";
+  const remedy =
+    role === "gm"
+      ? "Another GM can make you a new link, and so can whoever runs the server."
+      : "If you should still be in it, ask your GM for a new link.";
+  return (
+    `Your link no longer opens “${campaign}” as ${member}. It may have been replaced, you may have ` +
+    `been removed, or the campaign may have been deleted. ${remedy} In case the server is at ` +
+    "fault, the link is kept under Your tables."
   );
 }

@@ -1,11 +1,13 @@
 // The front page: dice and odds for anyone, and the ways into a campaign.
 
 /** @import {Guide} from "../service.js" */
+/** @import {Seat} from "../seats.js" */
 /** @import {Sit} from "../main.js" */
+import { FRAMED } from "../address.js";
 import { button, fault } from "../ui/buttons.js";
 import { d10 } from "../ui/dice.js";
 import { goTo, h } from "../ui/dom.js";
-import { importForm, joinForm, knownTables, startForm } from "./entry-forms.js";
+import { importForm, joinForm, knownTables, refusalOf, startForm } from "./entry-forms.js";
 import { tray } from "./tray.js";
 
 const EMBLEM = [
@@ -14,10 +16,9 @@ const EMBLEM = [
   ["", 4],
 ];
 
-/** @param {Guide[]} guides @param {Sit} sit @param {string} notice */
-export function lobby(guides, sit, notice) {
+/** @param {Guide[]} guides @param {Sit} sit @param {Seat} [refused] */
+export function lobby(guides, sit, refused) {
   // In a VTT's popover there is little room, and the visitor has come with an invite.
-  const framed = window.parent !== window;
   const join = h("section.panel", {}, h("h2", {}, "Join a table"), joinForm(sit));
   return h(
     "div.lobby",
@@ -26,15 +27,15 @@ export function lobby(guides, sit, notice) {
       "header.masthead",
       {},
       h("h1.brand", {}, h("img", { src: "web/icon.svg", alt: "" }), "Tensided"),
-      !framed && h("a", { href: "docs" }, "API"),
+      !FRAMED && h("a", { href: "docs" }, "API"),
       button("Start a campaign", () => goTo("start/name"), { class: "small bright" }),
     ),
     h(
       "main",
       {},
-      fault(notice),
+      refused && fault(refusalOf(refused)),
       knownTables(sit),
-      framed
+      FRAMED
         ? join
         : h(
             "div.splash",
@@ -61,7 +62,7 @@ export function lobby(guides, sit, notice) {
         h(
           "div.stack",
           {},
-          !framed && join,
+          !FRAMED && join,
           h("section.panel", {}, h("h2", {}, "Bring a campaign"), importForm(sit)),
         ),
       ),

@@ -5,7 +5,7 @@
 import { h } from "../ui/dom.js";
 import { number, rows, select, text } from "../ui/fields.js";
 import { bonusFields, modifierRows } from "../ui/pools.js";
-import { termOptions, title } from "../ui/words.js";
+import { freeName, termOptions, title } from "../ui/words.js";
 
 /** @param {Guide} guide */
 const basesOf = ({ attributes, approaches, abilities }) =>
@@ -32,11 +32,14 @@ export function poolFields(form, at, guide) {
       number(form, `${at}/${part}/rating`, `${title(part)} dice`, terms[0]),
     ),
   );
-  const bonuses = (/** @type {string} */ part, /** @type {string} */ noun, name = "") =>
-    rows(form, `${at}/${part}`, noun, { blank: { name, dice: 1 } }, (row) =>
+  // Names must differ within a pool, so each new row starts with one of its own.
+  const taken = ["powers", "progression", "edges"]
+    .flatMap((part) => form.get(`${at}/${part}`) ?? [])
+    .map((each) => each.name ?? each);
+  const bonuses = (/** @type {string} */ part, /** @type {string} */ noun) =>
+    rows(form, `${at}/${part}`, noun, { blank: { name: freeName(noun, taken), dice: 1 } }, (row) =>
       bonusFields(form, row, noun, guide),
     );
-  const edgeCount = form.get(`${at}/edges`)?.length ?? 0;
   return [
     bases,
     h(
@@ -51,11 +54,11 @@ export function poolFields(form, at, guide) {
           form,
           `${at}/edges`,
           "Edge",
-          { blank: edgeCount ? "More gear" : "Gear", max: edges.max },
+          { blank: freeName("Gear", taken), max: Number(form.get("/rules/max_edges")) },
           (row) => text(form, row, "Edge"),
         ),
       power_dice && bonuses("powers", "Power"),
-      modifierRows(form, at, guide),
+      modifierRows(form, `${at}/modifiers`, guide),
       advantage_dice &&
         rows(
           form,
@@ -67,7 +70,7 @@ export function poolFields(form, at, guide) {
             number(form, `${row}/dice`, "Dice", advantage_dice),
           ],
         ),
-      power_dice && bonuses("progression", "Borrowed Power", "New Power"),
+      power_dice && bonuses("progression", "Borrowed Power"),
     ),
   ];
 }

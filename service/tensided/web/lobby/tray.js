@@ -3,17 +3,20 @@
 /** @import {Odds, Roll} from "../client.js" */
 /** @import {Form} from "../ui/form.js" */
 /** @import {Guide} from "../service.js" */
-/** @import {Side} from "../ui/roll-card.js" */
+/** @import {Side} from "../roll/sides.js" */
+import { rollCard } from "../roll/card.js";
+import { sideAt, sidesOf } from "../roll/sides.js";
+import { spendButtons } from "../roll/spend-buttons.js";
 import { anyone } from "../service.js";
-import { query } from "../ui/queries.js";
 import { fold, formView, problem, submit } from "../ui/buttons.js";
 import { announce, goTo, h } from "../ui/dom.js";
 import { chips, select, text } from "../ui/fields.js";
 import { filledIn, formFor } from "../ui/form.js";
+import { allRules, pastTheCap, rulesFold } from "../ui/house-rules.js";
 import { chanceToWin, figures, oddsTable, oddsView } from "../ui/odds.js";
 import { bonusFields, difficultyField } from "../ui/pools.js";
-import { nameOf, rollView, sidesOf, spendsView, throwOf } from "../ui/roll-card.js";
-import { bonus, percent, termOptions } from "../ui/words.js";
+import { current, query } from "../ui/queries.js";
+import { bonus, freeName, percent, termOptions } from "../ui/words.js";
 import { gameOptions } from "./entry-forms.js";
 import { firstPool, poolFields } from "./pool.js";
 
@@ -33,39 +36,41 @@ function show(roll, count) {
 
 /** @param {Form} form @param {Guide} guide */
 function requestOf(form, { game }) {
-  const { against, pool, opponent, difficulty, intent } = filledIn(form.values);
+  const { against, pool, opponent, difficulty, intent, rules } = filledIn(form.values);
   for (const each of [pool, opponent.pool]) if (!each.power?.rating) delete each.power;
   return against === "opponent"
-    ? { route: "/opposed", body: { game, intent, actor: { pool }, opponent } }
-    : { route: "", body: { game, intent, pool, difficulty } };
+    ? { route: "/opposed", body: { game, rules, intent, actor: { pool }, opponent } }
+    : { route: "", body: { game, rules, intent, pool, difficulty } };
 }
 
 /** @param {Odds | undefined} odds */
 function worthOfSpends(odds) {
   if (!odds?.with_spend || !odds.failure) return undefined;
   const { hero_point_before, hero_point_after, drama_trait } = odds.with_spend;
-  return h(
-    "div.with-spend",
-    {},
-    figures([
-      ["Hero Point first", percent(hero_point_before)],
-      ["Hero Point on a miss", percent(hero_point_after)],
-      ["Drama Trait on a miss", percent(drama_trait)],
-    ]),
-  );
+  const chances = Object.entries({
+    "Hero Point first": hero_point_before,
+    "Hero Point on a miss": hero_point_after,
+    "Drama Trait on a miss": drama_trait,
+  }).filter(([, chance]) => chance !== undefined);
+  return h("div.with-spend", {}, figures(chances.map(([name, chance]) => [name, percent(chance)])));
 }
 
 /** @param {Form} form @param {Guide} guide @param {Roll} roll @param {number} count */
 function improvements(form, guide, roll, count) {
-  const { side, die, trait, power } = filledIn(form.values);
-  const nth = (throwOf(roll, side).spends?.length ?? 0) + 1;
+  const { side, trait, power, picked } = filledIn(form.values);
+  const die = picked[side];
+  const { thrown } = sideAt(roll, { side });
+  const taken = [...(thrown.spends ?? []), ...(thrown.pool?.sources ?? [])].map(({ name }) => name);
   /** @type {Record<string, [string, object]>} */
   const kinds = {
     hero_point: ["Spend a Hero Point", { die }],
-    drama_trait: [`Play ${trait ?? "a Drama Trait"}`, { die, name: trait ?? `Trait ${nth}` }],
+    drama_trait: [
+      `Play ${trait ?? "a Drama Trait"}`,
+      { die, name: trait ?? freeName("Trait", taken) },
+    ],
     progression: [
       `Borrow ${power.name ?? "a Power"} (${bonus(power) || "no bonus"})`,
-      { name: `Power ${nth}`, ...power },
+      { name: freeName("Power", taken), ...power },
     ],
   };
   const offers = (guide.spends ?? [])
@@ -76,16 +81,19 @@ function improvements(form, guide, roll, count) {
       const odds = query(`improve ${kind}`, body, () => anyone.oddsImprove(body));
       const run = async () => {
         show(await anyone.improve(body), count);
-        form.set("/die", undefined);
+        form.set("/picked", {});
+        // A trait is played, and a Power lent, once in a roll.
+        if (kind === "drama_trait") form.set("/trait", undefined);
+        if (kind === "progression") form.set("/power/name", undefined);
       };
-      return { label, chance: odds.stale ? undefined : chanceToWin(odds.value, side), run };
+      return { label, chance: chanceToWin(current(odds), side), run };
     });
-  const sides = sidesOf(roll).map((each) => ({ value: each, label: nameOf(roll, each) }));
+  const sides = sidesOf(roll).map(({ side, name }) => ({ value: side, label: name }));
   return h(
     "div.controls.stack",
     {},
     roll.opponent && chips(form, "/side", "Who spends", sides, { look: "segments" }),
-    spendsView(form, throwOf(roll, side), offers),
+    spendButtons(form, thrown, die, offers),
     fold(form, "Name the trait or the Power", () => [
       text(form, "/trait", "Drama Trait"),
       h("div.row", {}, bonusFields(form, "/power", "Borrowed Power", guide)),
@@ -94,21 +102,24 @@ function improvements(form, guide, roll, count) {
   );
 }
 
-const spendForm = () => formFor("improve", () => ({ side: "actor", power: { dice: 1 } }));
+const spendForm = () =>
+  formFor("improve", () => ({ side: "actor", picked: {}, power: { dice: 1 } }));
 
 /** @param {Guide} guide */
 function result(guide) {
   const last = thrown.get(guide.game);
   if (!last) return undefined;
   const form = spendForm();
-  const picking = (/** @type {Side} */ side) => ({
-    picked: form.get("/side") === side ? form.get("/die") : undefined,
-    pick: (/** @type {number | undefined} */ die) => Object.assign(form.values, { side, die }),
+  // Each side has a pick of its own, and only that of the side that spends is shown.
+  const picking = (/** @type {Side} */ { side }) => ({
+    picked: form.get("/side") === side ? form.get(`/picked/${side}`) : undefined,
+    pick: (/** @type {number | undefined} */ die) =>
+      Object.assign(form.values, { side, picked: { [side]: die } }),
   });
   const more = guide.spends
-    ? { picking, controls: improvements(form, guide, last.roll, last.count) }
+    ? { picking, footer: improvements(form, guide, last.roll, last.count) }
     : {};
-  return rollView(`thrown-${last.count}`, last.roll, more);
+  return rollCard(`thrown-${last.count}`, last.roll, { guide, ...more });
 }
 
 /** @param {Guide[]} guides */
@@ -119,6 +130,7 @@ export function tray(guides) {
     pool: firstPool(guide),
     opponent: { pool: firstPool(guide) },
     against: "difficulty",
+    rules: allRules(guide),
     difficulty: guide.difficulties[Math.floor((guide.difficulties.length - 1) / 2)].difficulty,
   }));
   const { route, body } = requestOf(form, guide);
@@ -128,7 +140,7 @@ export function tray(guides) {
     const count = (thrown.get(guide.game)?.count ?? 0) + 1;
     const { route, body } = requestOf(form, guide);
     show(await anyone.request("POST", `/resolve${route}`, { body }), count);
-    Object.assign(spendForm().values, { side: "actor", die: undefined });
+    Object.assign(spendForm().values, { side: "actor", picked: {} });
     goTo(`thrown-${count}`);
   };
   return h(
@@ -151,11 +163,12 @@ export function tray(guides) {
             )
           : difficultyField(form, guide),
         guide.intents && select(form, "/intent", "Intent", termOptions(guide.intents), "None"),
+        rulesFold(form, guide),
       ),
       h(
         "div.panel.stage",
         {},
-        oddsView(odds, body) ??
+        oddsView(odds, { ...body, note: pastTheCap(odds.value?.actor.pool, guide, body.rules) }) ??
           h("p.empty", {}, odds.error ? "No odds for this pool." : "Counting…"),
         worthOfSpends(odds.value),
         problem(form),

@@ -1,79 +1,68 @@
 // The lists of Advantages and of the GM's Drama Tokens.
 
-/** @import {Guide} from "../service.js" */
-/** @import {Session} from "./session.js" */
-import { action, fold, formView, problem, submit } from "../ui/buttons.js";
+/** @import {Can} from "../client.js" */
+/** @import {Session} from "../state/session.js" */
+import { offered } from "../forms/can-fields.js";
+import { offerFold } from "../forms/offers.js";
+import { action, problem } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
-import { number, select, text } from "../ui/fields.js";
-import { filledIn, formFor } from "../ui/form.js";
-import { bonus, counted, idOptions } from "../ui/words.js";
+import { formFor } from "../ui/form.js";
+import { bonus, counted, title } from "../ui/words.js";
 
-/** @param {Session} session @param {string} id @param {string} name @param {string} about
- * @param {[label: string, method: string, path: string]} gmAction */
-function holding(session, id, name, about, [label, method, path]) {
+/** @param {Session} session @param {{id: string, can?: Can[]}} subject @param {string} name
+ * @param {string} about */
+function line(session, { id, can: offers = [] }, name, about) {
   const form = formFor(`holding-${id}`);
-  const run = () => session.api.request(method, path, { key: form.key });
+  const buttons = offers.map((can) =>
+    action(form, title(can.action), () => session.perform(can, {}, form.key), {
+      class: "small",
+      "aria-label": `${title(can.action)} ${name}`,
+    }),
+  );
   return h(
     "li",
     { key: id },
     h("div.grows", {}, h("b", {}, name), h("p.hint", {}, about)),
-    session.isGm && action(form, label, run, { class: "small", "aria-label": `${label} ${name}` }),
+    buttons,
     problem(form),
   );
 }
 
-/** @param {Session} session @param {Guide} guide */
-function grantForm(session, guide) {
-  const range = guide.ranges.advantage_dice;
-  const form = formFor("advantage", () => ({ dice: range.max }));
-  const grant = async () => {
-    await session.api.request("POST", "/advantages", {
-      body: filledIn(form.values),
-      key: form.key,
-    });
-    form.reset();
-  };
-  return fold(form, "Grant an Advantage", () =>
-    formView(
-      "Grant an Advantage",
-      h("div.row", {}, text(form, "/name", "Name"), number(form, "/dice", "Dice", range)),
-      select(form, "/holder_id", "Held by", idOptions(session.characters.values()), "Anyone"),
-      problem(form),
-      submit(form, "Grant", grant, ""),
-    ),
+/** @param {string} name @param {unknown[]} items @param {unknown[]} forms */
+const section = (name, items, forms = []) =>
+  items.length + forms.length > 0 &&
+  h(
+    "section.panel",
+    { "aria-label": name },
+    h("h2", {}, name),
+    items.length > 0 && h("ul.lines", {}, items),
+    forms,
   );
-}
 
-/** @param {Session} session @param {Guide} guide */
-export function advantagesView(session, guide) {
-  if (!guide.ranges.advantage_dice) return undefined;
+/** @param {Session} session */
+export function advantagesView(session) {
   const nameOf = (id = "") => session.characters.get(id)?.name ?? "someone";
-  const advantages = session.advantages.map(({ id, name, dice, uses, holder_id }) => {
-    const about = `${bonus({ dice })} · ${counted(uses, "use")} · for ${holder_id ? nameOf(holder_id) : "anyone"}`;
-    return holding(session, id, name, about, ["Remove", "DELETE", `/advantages/${id}`]);
-  });
-  const tokens = session.dramaTokens.map(({ id, trait, character_id }) =>
-    holding(session, id, trait, `against ${nameOf(character_id)}`, [
-      "Spend",
-      "POST",
-      `/drama-tokens/${id}/spend`,
-    ]),
-  );
-  const section = (
-    /** @type {string} */ name,
-    /** @type {unknown[]} */ items,
-    /** @type {unknown} */ more,
-  ) =>
-    (items.length > 0 || more) &&
-    h(
-      "section.panel",
-      { "aria-label": name },
-      h("h2", {}, name),
-      items.length > 0 && h("ul.lines", {}, items),
-      more,
+  const advantages = session.advantages.map((each) => {
+    const holder = each.holder_id ? nameOf(each.holder_id) : "anyone";
+    return line(
+      session,
+      each,
+      each.name,
+      `${bonus(each)} · ${counted(each.uses, "use")} · for ${holder}`,
     );
-  return [
-    section("Drama Tokens", tokens, undefined),
-    section("Advantages", advantages, session.isGm && grantForm(session, guide)),
-  ];
+  });
+  const tokens = session.dramaTokens.map((each) =>
+    line(session, each, each.trait, `against ${nameOf(each.character_id)}`),
+  );
+  const grant = offered(session.me, "advantage").map((can) => {
+    const fields = can.fields.map((field) => ({ ...field, none: "Anyone" }));
+    const initial = { dice: session.guide.ranges.advantage_dice?.max };
+    return offerFold(
+      session,
+      "advantage",
+      { ...can, fields },
+      { label: "Grant an Advantage", verb: "Grant", initial },
+    );
+  });
+  return [section("Drama Tokens", tokens), section("Advantages", advantages, grant)];
 }

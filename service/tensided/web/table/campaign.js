@@ -1,9 +1,8 @@
 // The Campaign tab: members, settings, the member's own link, and moving or ending the campaign.
 
-/** @import {Guide} from "../service.js" */
-/** @import {Session} from "./session.js" */
+/** @import {Session} from "../state/session.js" */
 import { importForm } from "../lobby/entry-forms.js";
-import { forget, linkFor, storageWorks } from "../seats.js";
+import { forgetSeat, linkFor, storageWorks, updateSeat } from "../seats.js";
 import { HOME } from "../service.js";
 import {
   action,
@@ -17,7 +16,9 @@ import {
 } from "../ui/buttons.js";
 import { announce, h } from "../ui/dom.js";
 import { number, select, text, tick } from "../ui/fields.js";
-import { formFor } from "../ui/form.js";
+import { formFor, InputError } from "../ui/form.js";
+import { allRules, changedRules, rulesFold } from "../ui/house-rules.js";
+import { fairnessView } from "./fairness.js";
 import { membersView } from "./members.js";
 
 const TIES = [
@@ -26,11 +27,12 @@ const TIES = [
 ];
 const DOWNLOAD_MS = 60_000;
 
-/** @param {Session} session @param {Guide} guide */
-function settingsView(session, guide) {
+/** @param {Session} session */
+function settingsView(session) {
+  const { guide } = session;
   const { name, settings } = session.me.campaign;
   const form = formFor("settings");
-  form.follow({ name, ...settings });
+  form.follow({ name, ...settings, rules: allRules(guide, settings.rules) });
   const save = async () => {
     const { name, ...settings } = form.edits();
     session.me.campaign = await session.api.request("PATCH", "/campaign", {
@@ -49,14 +51,17 @@ function settingsView(session, guide) {
       tick(form, "/players_edit_sheets", "Players edit their own sheets"),
       tick(form, "/players_enter_faces", "Players may enter real dice"),
       guide.spends &&
+        tick(form, "/auto_settle", "Rolls settle themselves once nobody can change them"),
+      guide.spends &&
         h(
           "div.row",
           {},
           select(form, "/ties", "Equal scores go to", TIES),
           number(form, "/tokens_needed", "Tokens needed", { min: 1 }),
         ),
+      rulesFold(form, guide),
       problem(form),
-      (Object.keys(form.edits()).length > 0 || form.error) && submit(form, "Save settings", save),
+      (form.isEdited || form.error) && submit(form, "Save settings", save),
     ),
   );
 }
@@ -66,10 +71,11 @@ function ownLinkView(session) {
   const form = formFor("own-link");
   const renew = async () => {
     const { token } = await session.api.request("POST", `/members/${session.me.member.id}/token`);
-    session.sit(token, { isNew: true });
+    updateSeat(session.seatId, { token, unsaved: true });
+    session.sit(session.seatId, { tab: "campaign" });
   };
   const signOut = () => {
-    forget(session.token);
+    forgetSeat(session.seatId);
     session.sit("");
   };
   return h(
@@ -113,10 +119,11 @@ function exportView(session) {
     setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
   };
   const erase = async () => {
-    await session.api.request("DELETE", "/campaign", {
-      query: { confirm: deleting.get("/confirm") ?? "" },
-    });
-    forget(session.token);
+    const { name } = session.me.campaign;
+    const confirm = deleting.get("/confirm")?.trim();
+    if (confirm !== name) throw new InputError(`Type “${name}” to go ahead.`, "/confirm");
+    await session.api.request("DELETE", "/campaign", { query: { confirm } });
+    forgetSeat(session.seatId);
     session.sit("");
   };
   return h(
@@ -142,10 +149,19 @@ function exportView(session) {
   );
 }
 
-/** @param {Session} session @param {Guide} guide */
-export const campaignTab = (session, guide) => [
+/** What a player sees of the settings. @param {Session} session */
+function rulesView({ guide, me }) {
+  const lines = changedRules(guide, me.campaign.settings.rules).map((each) => h("li", {}, each));
+  return (
+    lines.length > 0 && h("section.panel", {}, h("h2", {}, "House rules"), h("ul.lines", {}, lines))
+  );
+}
+
+/** @param {Session} session */
+export const campaignTab = (session) => [
   membersView(session),
-  session.isGm && settingsView(session, guide),
+  session.isGm ? settingsView(session) : rulesView(session),
+  fairnessView(session),
   ownLinkView(session),
   session.isGm && exportView(session),
 ];

@@ -1,32 +1,34 @@
 // The Characters tab.
 
 /** @import {Character, SheetPower} from "../client.js" */
-/** @import {Guide} from "../service.js" */
-/** @import {Session} from "./session.js" */
-import { query } from "../ui/queries.js";
-import { action, button, fold, problem } from "../ui/buttons.js";
-import { h } from "../ui/dom.js";
+/** @import {Session} from "../state/session.js" */
+import { go } from "../address.js";
+import { offered } from "../forms/can-fields.js";
+import { progressOf } from "../forms/choice.js";
+import { offerFold } from "../forms/offers.js";
+import { action, button, confirmed, fold, problem } from "../ui/buttons.js";
+import { goTo, h } from "../ui/dom.js";
 import { text } from "../ui/fields.js";
 import { formFor } from "../ui/form.js";
 import { figures } from "../ui/odds.js";
-import { bonus, counted, title } from "../ui/words.js";
+import { query } from "../ui/queries.js";
+import { bonus, title } from "../ui/words.js";
 import { countersView } from "./counters.js";
-import { offered } from "./can-fields.js";
-import { play } from "./roll-tab.js";
-import { editor, KINDS, openEditor, ratingsOf } from "./sheet-editor.js";
+import { KINDS, openEditor, ratingsOf } from "./sheet-editor.js";
 
 const FEW = 8;
 const MOST_SHOWN = 60;
 
-/** @param {Character} character @param {Guide} guide */
-function sheetView({ sheet, progress, notes }, guide) {
+/** @param {Session} session @param {Character} character */
+function sheetView(session, character) {
+  const { sheet, notes } = character;
   if (!sheet) return undefined;
   const power = (/** @type {SheetPower} */ each) => {
-    const tokens = progress?.find(({ name }) => name === each.name)?.tokens;
     const about = [
       each.rating ?? bonus(each),
-      each.boosts && `boosts ${each.boosts}`,
-      tokens && `${counted(tokens, "token")} spent`,
+      each.tags?.length && `tagged ${each.tags.join(", ")}`,
+      each.boosts && `joins any Power tagged ${each.boosts}`,
+      sheet.learning?.includes(each) && `${progressOf(session, character, each.name)} tokens`,
     ].filter(Boolean);
     return about.length ? `${each.name} (${about.join(", ")})` : each.name;
   };
@@ -35,11 +37,11 @@ function sheetView({ sheet, progress, notes }, guide) {
     Learning: sheet.learning?.map(power),
     Edges: sheet.edges,
     "Drama Traits": sheet.drama_traits,
-    Defence: sheet.defense && [title(sheet.defense)],
+    Defence: sheet.defense && [title(sheet.defense), ...(sheet.defense_powers ?? [])],
     Notes: notes && [notes],
   });
   return [
-    ratingsOf(guide).map(([part, terms]) =>
+    ratingsOf(session.guide).map(([part, terms]) =>
       h(
         "div.ratings",
         {},
@@ -53,22 +55,20 @@ function sheetView({ sheet, progress, notes }, guide) {
   ];
 }
 
-/** "Robot 2" after "Robot". @param {Session} session @param {string} name */
-function nextName(session, name) {
-  const taken = new Set([...session.characters.values()].map((each) => each.name));
-  const stem = [...name.replace(/ \d+$/, "")].slice(0, 190).join("");
-  let number = 2;
-  while (taken.has(`${stem} ${number}`)) number++;
-  return `${stem} ${number}`;
-}
-
-/** @param {Session} session @param {Character} character @param {Guide} guide */
-function card(session, character, guide) {
-  const { id, name, kind, owner_id, visibility, sheet, notes, counters } = character;
+/** @param {Session} session @param {Character} character */
+function card(session, character) {
+  const { id, name, kind, owner_id, visibility, sheet, out } = character;
   const form = formFor(`character-${id}`);
-  const duplicate = async () => {
-    const copy = { name: nextName(session, name), kind, visibility, sheet, notes, counters };
-    session.keepCharacter(await session.api.createCharacter(copy, { key: form.key }));
+  const play = () => {
+    go({ tab: "roll", as: id });
+    goTo("desk");
+  };
+  const copying = {
+    label: "Make copies",
+    verb: "Copy",
+    initial: { count: 1 },
+    done: (/** @type {{items: Character[]}} */ { items }) =>
+      items.forEach((each) => session.keepCharacter(each)),
   };
   const archive = async () => {
     await session.api.request("DELETE", `/characters/${id}`, { key: form.key });
@@ -85,18 +85,19 @@ function card(session, character, guide) {
       h("h3", {}, name),
       h("span.tag", {}, KINDS.find(({ value }) => value === kind)?.label ?? kind),
       visibility === "gm" && h("span.tag", {}, "Hidden"),
+      out && h("span.tag", {}, "Out"),
       owner && h("span.hint", {}, `played by ${owner}`),
     ),
-    countersView(session, character, guide),
-    sheet && fold(form, "Sheet", () => sheetView(character, guide)),
+    countersView(session, character),
+    sheet && fold(form, "Sheet", () => sheetView(session, character)),
+    offered(character, "copy").map((can) => offerFold(session, `copy-${id}`, can, copying)),
     offered(character, "roll").length > 0 &&
       h(
         "div.row",
         {},
-        button("Roll", () => play(session, character), { class: "small bright" }),
-        button("Edit", () => openEditor(session, character), small),
-        session.isGm && action(form, "Duplicate", duplicate, small),
-        action(form, "Archive", archive, small),
+        button("Roll", play, { class: "small bright" }),
+        button("Edit", () => openEditor(id), small),
+        confirmed(form, "Archive", `${name} leaves the lists, and can be restored.`, archive),
       ),
     problem(form),
   );
@@ -106,7 +107,7 @@ function card(session, character, guide) {
 function archived(session) {
   const form = formFor("archived");
   return fold(form, "Archived characters", () => {
-    const found = query("archived", [...session.characters.keys()], () =>
+    const found = query("archived", session.characters.values().length, () =>
       session.api.list("/characters", { archived: true }),
     );
     /** @type {Character[]} */
@@ -132,16 +133,15 @@ function archived(session) {
   });
 }
 
-/** @param {Session} session @param {Guide} guide */
-export function charactersTab(session, guide) {
-  const editing = editor(session, guide);
-  if (editing) return editing;
+/** @param {Session} session */
+export function charactersTab(session) {
   const form = formFor("cast");
-  const searchable = session.characters.size > FEW;
+  const searchable = session.characters.values().length > FEW;
   const sought = searchable ? (form.get("/name") ?? "").trim().toLowerCase() : "";
   const order = (/** @type {Character} */ each) =>
     KINDS.findIndex(({ value }) => value === each.kind);
-  const found = [...session.characters.values()]
+  const found = session.characters
+    .values()
     .filter(({ name }) => name.toLowerCase().includes(sought))
     .sort((a, b) => order(a) - order(b));
   return [
@@ -149,10 +149,10 @@ export function charactersTab(session, guide) {
       "div.titled",
       {},
       h("h2", {}, "Characters"),
-      button("New character", () => openEditor(session), { class: "small primary" }),
+      button("New character", () => openEditor("new"), { class: "small primary" }),
     ),
     searchable && text(form, "/name", "Find by name"),
-    found.slice(0, MOST_SHOWN).map((character) => card(session, character, guide)),
+    found.slice(0, MOST_SHOWN).map((character) => card(session, character)),
     found.length === 0 && h("p.empty", {}, sought ? "Nobody by that name." : "Nobody yet."),
     found.length > MOST_SHOWN &&
       h("p.hint", {}, `${found.length - MOST_SHOWN} more: find them by name.`),

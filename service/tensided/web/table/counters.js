@@ -1,57 +1,116 @@
-// A character's counters, and the form that adjusts one.
+// A character's counters. Tapping one opens its adjustment and its history.
 
-/** @import {Character} from "../client.js" */
-/** @import {Guide} from "../service.js" */
-/** @import {Session} from "./session.js" */
-import { formView, problem, submit } from "../ui/buttons.js";
+/** @import {Character, CounterChange} from "../client.js" */
+/** @import {Form} from "../ui/form.js" */
+/** @import {Session} from "../state/session.js" */
+import { fieldView, offered, valuesToSend } from "../forms/can-fields.js";
+import { action, fold, formView, problem, submit } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { formFor } from "../ui/form.js";
-import { fieldView, offered, valuesOf } from "./can-fields.js";
+import { query } from "../ui/queries.js";
+import { signed, when } from "../ui/words.js";
 
-/** @param {Session} session @param {Character} character @param {Guide} guide */
-export function countersView(session, character, guide) {
-  const { counters } = character;
+const PAGE_SIZE = 10;
+
+/** @param {Session} session @param {CounterChange} change */
+function changeView(session, { seq, at, delta, value, member_id, roll_id, reason }) {
+  const cause = reason ?? session.rolls.get(roll_id)?.action ?? (roll_id ? "a roll" : "adjusted");
+  const by = session.members.get(member_id)?.name;
+  return h(
+    "li",
+    { key: seq },
+    h("b", {}, `${signed(delta)} to ${value}`),
+    h("span.grows", {}, h("bdi", {}, cause), by && [" · ", h("bdi", {}, by)]),
+    h("time", { datetime: at }, when(at)),
+  );
+}
+
+/** @param {Session} session @param {Form} form @param {string} id @param {string} counter */
+function historyView(session, form, id, counter) {
+  const fetchPage = (/** @type {string | undefined} */ cursor) =>
+    session.api.request("GET", `/characters/${id}/history`, {
+      query: { counter, limit: PAGE_SIZE, cursor },
+    });
+  const question = [session.characters.revision(id), session.rereads];
+  const { value: loaded, error } = query(`history ${id} ${counter}`, question, () =>
+    fetchPage(undefined),
+  );
+  form.warning = error;
+  if (!loaded) return h("p.hint", {}, "Looking…");
+  const more = async () => {
+    const { items, next } = await fetchPage(loaded.next);
+    Object.assign(loaded, { items: [...loaded.items, ...items], next });
+  };
+  const lines = loaded.items.map((/** @type {CounterChange} */ each) => changeView(session, each));
+  return [
+    lines.length
+      ? h("ul.lines.history", { "aria-label": "History" }, lines)
+      : h("p.hint", {}, "It has never moved."),
+    loaded.next && action(form, "Show earlier", more, { class: "small" }),
+  ];
+}
+
+/** @param {Session} session @param {Character} character */
+export function countersView(session, character) {
+  const { id, counters, own_counters: own = [] } = character;
   if (!counters) return undefined;
-  const form = formFor(`counters-${character.id}`);
+  const form = formFor(`counters-${id}`);
+  const all = [
+    ...session.guide.counters.map(({ name, label, takes_out }) => ({
+      name,
+      label,
+      value: counters[name],
+      takes_out,
+    })),
+    ...own.map(({ name, value }) => ({ name, label: name, value, takes_out: false })),
+  ];
   const offerFor = (/** @type {string} */ name) =>
     offered(character, "adjust").find((can) => can.body.counter === name);
-  const tiles = guide.counters.map(({ name, label }) => {
-    const parts = [h("b", {}, counters[name]), " ", h("span", {}, label)];
-    const look = counters[name] ? name : "zero";
-    const can = offerFor(name);
-    if (!can) return h("div.counter", { class: look }, parts);
-    const open = form.get("/counter") === name;
+  const mostOf = (/** @type {string} */ name) => offerFor(name)?.fields[0].max ?? 0;
+  const open = all.find(({ name }) => name === form.get("/counter"));
+  const tiles = all.map(({ name, label, value, takes_out }) => {
     const onclick = () => {
       form.reset();
-      if (!open) form.values = { counter: name, delta: Math.min(1, can.fields[0].max ?? 1) };
+      if (name !== open?.name) form.values = { counter: name, delta: Math.min(1, mostOf(name)) };
     };
+    const look = value ? takes_out && "harm" : "zero";
     return h(
       "button.counter",
-      { type: "button", class: look, title: can.label, "aria-expanded": open, onclick },
-      parts,
+      { key: name, type: "button", class: look, "aria-expanded": name === open?.name, onclick },
+      h("b", {}, value),
+      " ",
+      h("span", {}, label),
     );
   });
-  const can = offerFor(form.get("/counter"));
-  const adjusting =
-    can &&
-    formView(
-      can.label,
-      h(
-        "div.row",
-        {},
-        can.fields.map((field) => fieldView(form, field)),
-      ),
-      submit(
-        form,
-        can.label,
-        async () => {
-          session.keepCharacter(
-            await session.api.perform(can, valuesOf(form, can.fields), { key: form.key }),
-          );
-          form.reset();
-        },
-        "",
-      ),
+  const can = open && offerFor(open.name);
+  const fields = can?.fields.filter(({ pointer }) => pointer !== "/to") ?? [];
+  const adjust = async () => {
+    if (!can) return;
+    session.keepCharacter(
+      await session.perform(can, valuesToSend(session, form, fields), form.key),
     );
-  return [h("div.counters", {}, tiles), adjusting, problem(form)];
+    form.reset();
+  };
+  const isControlled = offered(character, "roll").length > 0;
+  form.warning = undefined;
+  return [
+    h("div.counters", {}, tiles),
+    open &&
+      isControlled &&
+      !session.isGm &&
+      mostOf(open.name) < 1 &&
+      h("p.hint", {}, `Only a GM gives ${open.label}.`),
+    can &&
+      formView(
+        can.label,
+        h(
+          "div.row",
+          {},
+          fields.map((field) => fieldView(session, form, field)),
+        ),
+        submit(form, can.label, adjust, ""),
+      ),
+    open && fold(form, `History of ${open.label}`, () => historyView(session, form, id, open.name)),
+    problem(form),
+  ];
 }

@@ -1,119 +1,103 @@
-// The command line, what waits on this member, and the log.
+// The log, with the command line and the pinned rolls above it.
 
-/** @import {StoredRoll} from "../client.js" */
-/** @import {Guide} from "../service.js" */
-/** @import {Session} from "./session.js" */
-import { action, formView, problem, submit } from "../ui/buttons.js";
+/** @import {Can, Character, Event} from "../client.js" */
+/** @import {Page} from "../state/history.js" */
+/** @import {Session} from "../state/session.js" */
+import { offered } from "../forms/can-fields.js";
+import { offerFold } from "../forms/offers.js";
+import { storedRollCard } from "../roll/actions.js";
+import { action, fold, problem } from "../ui/buttons.js";
 import { blankDice } from "../ui/dice.js";
 import { h } from "../ui/dom.js";
-import { text } from "../ui/fields.js";
 import { formFor } from "../ui/form.js";
+import { memo } from "../ui/memo.js";
 import { when } from "../ui/words.js";
-import { perform, storedRollView } from "./roll-actions.js";
-import { offered } from "./can-fields.js";
-import { played, showRoll } from "./roll-tab.js";
+import { commandLine } from "./command-line.js";
+import { searched, searchForm, searchResults } from "./search.js";
+import { waitingList } from "./waiting.js";
 
-const PAGE = 50;
+/** Cards on this many of the newest pages show their controls unasked. */
+const RECENT_PAGES = 2;
 
-/** @type {Record<string, string[]>} Without a sheet, and with one. */
-const EXAMPLES = {
-  hits: ["7h vs 3 # force the door", "body + force vs 3 # force the door"],
-  totals: ["4d10+2 vs 25 # leap the gap", "aim vs 25 # hit the switch"],
-};
-
-/** @param {Session} session @param {Guide} guide */
-function commandLine(session, guide) {
-  const form = formFor("command");
-  const character = played(session);
-  const run = async () => {
-    const body = { command: form.get("/command") ?? "", character_id: character?.id };
-    const roll = await session.api.rollCommand(body, { key: form.key });
-    session.keepRoll(roll);
-    if (form.get("/command") === body.command) form.reset();
-    // Whoever types commands wants to go on typing.
-    if (document.activeElement?.id !== "command/command") showRoll(session, roll);
-  };
-  const props = {
-    placeholder: EXAMPLES[guide.game]?.[character ? 1 : 0],
-    autocapitalize: "off",
-    spellcheck: "false",
-  };
-  return formView(
-    "Command",
-    h(
-      "div.joined.command",
-      {},
-      text(form, "/command", character ? `Command for ${character.name}` : "Command", props),
-      submit(form, "Send", run, ""),
-    ),
-    problem(form),
-  );
-}
-
-/** @param {Session} session @param {Guide} guide @param {StoredRoll[]} waiting */
-function waitingList(session, guide, waiting) {
-  const form = formFor("settle-all");
-  const open = waiting.flatMap((roll) => offered(roll, "settle").map((can) => ({ roll, can })));
-  // Oldest first, and each at the version on screen: a roll that has just changed is not settled.
-  const settleAll = async () => {
-    for (const { roll, can } of [...open].reverse()) {
-      await perform({ session, roll, form }, can, {}, `${form.key}-${roll.id}`);
-    }
-  };
+/** A note names its author, so that it cannot pass for something that the server said.
+ * @param {Session} session @param {Event} event */
+function lineView(session, { seq, at, kind, text, member_id, visibility }) {
+  const isNote = kind === "note";
+  const author =
+    isNote &&
+    h("b", {}, h("bdi", {}, session.members.get(member_id)?.name ?? "Someone"), " wrote: ");
   return h(
-    "section.waiting-list.stack",
-    { "aria-label": "Waiting on you" },
-    h(
-      "div.titled",
-      {},
-      h("h2", {}, "Waiting on you"),
-      open.length > 1 &&
-        action(form, `Settle all ${open.length}`, settleAll, { class: "small primary" }),
-    ),
-    problem(form),
-    waiting.map((roll) => storedRollView(session, guide, roll)),
+    "p.note",
+    { key: seq, class: isNote ? "written" : "" },
+    h("span", {}, author, h("bdi", {}, text)),
+    visibility === "gm" && h("span.tag", {}, "GM only"),
+    h("time", { datetime: at }, when(at)),
   );
 }
 
-/** @param {Session} session @param {Guide} guide @param {StoredRoll[]} waiting */
-export function logTab(session, guide, waiting) {
-  const form = formFor("log", () => ({ shown: PAGE }));
-  const rolls = [...session.rolls.values()].filter((roll) => !waiting.includes(roll));
-  const entries = [
-    ...rolls.map((roll) => ({
-      at: roll.created_at ?? "",
-      seq: 0,
-      draw: () => storedRollView(session, guide, roll),
-    })),
-    ...[...session.notes.values()].map(({ at, seq, text }) => ({
-      at,
-      seq,
-      draw: () =>
-        h(
-          "p.note",
-          { key: `note-${seq}` },
-          h("span", {}, text),
-          h("time", { datetime: at }, when(at)),
-        ),
-    })),
-  ].sort((a, b) => Date.parse(b.at) - Date.parse(a.at) || b.seq - a.seq);
-  const { shown } = form.values;
-  const earlier = async () => {
-    if (entries.length < shown + PAGE) await session.loadEarlier();
-    form.values.shown += PAGE;
-  };
+/** @param {Session} session @param {Can} can */
+function noteFold(session, can) {
+  // A note is for everyone unless this one option is ticked.
+  const options = [{ value: "gm", label: "GM only" }];
+  const fields = can.fields.flatMap((field) => {
+    if (field.pointer !== "/visibility") return [field];
+    return field.options?.some(({ value }) => value === "gm") ? [{ ...field, options }] : [];
+  });
+  return offerFold(
+    session,
+    "note",
+    { ...can, fields },
+    { label: can.label, verb: "Add to the log" },
+  );
+}
+
+/** A roll's card, unless it is pinned above. @param {Session} session @param {string} id */
+const cardInLog = (session, id, isRecent = false) =>
+  !session.queue.pinned.get(id) && storedRollCard(session, id, isRecent);
+
+/** @param {Session} session @param {Page} page @param {boolean} isRecent */
+const pageView = (session, { id, entries, signal }, isRecent) =>
+  memo(`page ${id} ${isRecent}`, () => {
+    signal.read();
+    const views = entries.map((entry) =>
+      "line" in entry ? lineView(session, entry.line) : cardInLog(session, entry.rollId, isRecent),
+    );
+    return h("div.page", { key: id, class: isRecent ? "" : "old" }, views);
+  });
+
+/** @param {Session} session */
+function entriesView(session) {
+  const form = formFor("log");
+  const { pages, start, hasRolls } = session.history;
   return [
-    commandLine(session, guide),
-    waiting.length > 0 && waitingList(session, guide, waiting),
+    !hasRolls &&
+      start === 0 &&
+      h("div.empty", {}, blankDice({ dice: 3 }), "Rolls land here, for the whole table at once."),
+    pages.map((page, index) => pageView(session, page, index < RECENT_PAGES)),
+    start > 0 && action(form, "Show earlier", () => session.loadEarlier()),
+    problem(form),
+  ];
+}
+
+/** @param {Session} session @param {Character} [character] Whose sheet a command may use. */
+export function logTab(session, character) {
+  const filter = searched();
+  return [
+    commandLine(session, character),
+    waitingList(session),
     h(
       "section.log",
-      { "aria-label": "Log" },
-      h("h2", {}, "The story so far"),
-      session.rolls.size === 0 &&
-        h("div.empty", {}, blankDice({ dice: 3 }), "Rolls land here, for the whole table at once."),
-      entries.slice(0, shown).map(({ draw }) => draw()),
-      (entries.length > shown || session.oldest > 0) && action(form, "Show earlier", earlier),
-      problem(form),
+      { key: "log", "aria-label": "Log" },
+      h("h2", {}, filter ? "Rolls found" : "The story so far"),
+      h(
+        "div.log-tools",
+        {},
+        filter ? searchForm(session) : fold(formFor("search"), "Search", () => searchForm(session)),
+        offered(session.me, "note").map((can) => noteFold(session, can)),
+      ),
+      filter
+        ? searchResults(session, filter, (id) => cardInLog(session, id))
+        : entriesView(session),
     ),
   ];
 }

@@ -1,181 +1,83 @@
-// The Roll tab: roll from a sheet or, as a GM, call for rolls.
+// The Roll tab: roll from a sheet or, as a GM, call for rolls or start a fight.
 
-/** @import {Character, StoredRoll} from "../client.js" */
-/** @import {Guide} from "../service.js" */
-/** @import {Session} from "./session.js" */
-import { fill } from "../service.js";
-import { query } from "../ui/queries.js";
-import { button, fold, formView, problem, submit } from "../ui/buttons.js";
-import { goTo, h } from "../ui/dom.js";
+/** @import {Can, Character} from "../client.js" */
+/** @import {Session} from "../state/session.js" */
+import { go, here } from "../address.js";
+import { audience } from "../forms/audience.js";
+import { fieldsFold, offered, rollOffer, valuesToSend } from "../forms/can-fields.js";
+import { progressOf } from "../forms/choice.js";
+import { startForm } from "../scene/start.js";
+import { actingNow } from "../scene/turns.js";
+import { action, button, problem } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
 import { chips, select } from "../ui/fields.js";
-import { formFor, InputError } from "../ui/form.js";
-import { chanceToWin, oddsView } from "../ui/odds.js";
-import { faces, facesField } from "../ui/pools.js";
+import { formFor, proxyForm } from "../ui/form.js";
 import { idOptions } from "../ui/words.js";
-import { countersView } from "./counters.js";
 import { advantagesView } from "./advantages.js";
-import {
-  choiceOf,
-  choiceView,
-  fieldView,
-  isComplete,
-  nameAndRating,
-  offered,
-  offSheetView,
-  valuesOf,
-} from "./can-fields.js";
+import { countersView } from "./counters.js";
+import { NewRoll, showRoll } from "./new-roll.js";
+import { callForm, rollForm } from "./roll-form.js";
 import { openEditor } from "./sheet-editor.js";
-import { actorFields, firstTerms, termsOf, termsView } from "./roll-terms.js";
-
-const MODES = [
-  { value: "call", label: "Call for a roll" },
-  { value: "roll", label: "Roll a character" },
-];
-
-/** @param {Character} character @param {boolean} asCall */
-const rollOffer = (character, asCall) =>
-  offered(character, "roll").find((can) => Boolean(can.body.actor.wait) === asCall);
 
 /** @param {Session} session */
-const playable = (session) =>
-  [...session.characters.values()].filter((each) => rollOffer(each, false));
+const playable = (session) => session.characters.values().filter((each) => rollOffer(each));
 
-const picker = () => formFor("playing", () => ({ mode: "call" }));
+/** @param {Session} session */
+const firstOwn = (session) =>
+  playable(session).find(({ id }) => session.plays(id)) ?? playable(session).at(0);
 
-/** The character whom the member is rolling. @param {Session} session */
+/** The character whom the member is rolling: the one in the address, or else whoever of theirs is
+ * up. A GM with neither is calling for rolls. @param {Session} session */
 export function played(session) {
-  if (session.isGm && picker().get("/mode") === "call") return undefined;
-  const all = playable(session);
-  const isOwn = (/** @type {Character} */ each) => !session.isGm || !each.owner_id;
-  return all.find(({ id }) => id === picker().get("/id")) ?? all.find(isOwn) ?? all.at(0);
+  const { as } = here();
+  const up = session.scene?.current_id;
+  const id = as ?? (up && session.plays(up) ? up : undefined);
+  const chosen = playable(session).find((each) => each.id === id);
+  return chosen ?? (session.isGm ? undefined : firstOwn(session));
 }
 
-/** @param {Session} session @param {Character} character */
-export function play(session, character) {
-  picker().values = { mode: "roll", id: character.id };
-  session.tab = "roll";
-  goTo("desk");
-}
-
-/** @param {Session} session @param {StoredRoll} roll */
-export function showRoll(session, roll) {
-  session.keepRoll(roll);
-  if (session.tab === "roll") session.tab = "log";
-  goTo(`roll-${roll.id}`);
-}
-
-/** @param {Session} session @param {Character} character @param {Guide} guide */
-function rollForm(session, character, guide) {
-  const can = rollOffer(character, false);
-  if (!can) return undefined;
-  const form = formFor(`new-roll-${character.id}`, firstTerms);
-  const fields = actorFields(can);
-  /** @type {() => Record<string, any>} */
-  const read = () => ({ ...choiceOf(form, fields, "/actor"), ...termsOf(form, can, guide) });
-  const body = fill(can, { ...read(), "/action": undefined });
-  const odds = isComplete(fields, read())
-    ? query(
-        form.id,
-        [body, character.version, session.characters.get(body.opponent?.character_id)?.version],
-        () => session.api.previewRoll(body),
-      )
-    : undefined;
-  form.warning = odds?.error;
-  const roll = async () => {
-    // Sent with no choice at all, it would become a roll that waits.
-    const missing = fields.find((field) => !isComplete([field], read()));
-    if (missing) throw new InputError("Choose what to throw.", missing.pointer);
-    const values = { ...read(), "/actor/faces": faces(form, "/actor/faces") };
-    showRoll(session, await session.api.perform(can, values, { key: form.key }));
-    // The terms often stand for the next roll, but nothing is spent again unasked.
-    Object.assign(form.values, { actor: {}, action: "" });
-  };
-  const choice = choiceView(form, fields, guide);
-  const terms = termsView(session, form, can, guide);
-  const chance = odds && !odds.stale && chanceToWin(odds.value);
-  return formView(
-    `Roll for ${character.name}`,
-    choice,
-    terms.usual,
-    fold(form, session.mayEnterFaces ? "Action, extras and real dice" : "Action and extras", () => [
-      terms.rare(),
-      offSheetView(form, "/actor", guide),
-      session.mayEnterFaces && facesField(form, "/actor/faces"),
-    ]),
-    odds && oddsView(odds, body),
-    h(
-      "div.launch",
-      {},
-      problem(form),
-      submit(
-        form,
-        ["Roll", chance && h("small", { "aria-hidden": true }, chance)],
-        roll,
-        "primary big",
-      ),
-    ),
+/** The roll that the tab is putting together. A group that is up rolls as one, unless the address
+ * names one of them. @param {Session} session */
+export function draftRoll(session) {
+  const character = played(session);
+  if (!character) return undefined;
+  const acting = actingNow(session.scene);
+  const mates = playable(session).filter(({ id }) =>
+    acting.some((turn) => turn.character_id === id),
   );
+  const group = acting.find((turn) => turn.character_id === character.id)?.group;
+  const together = !here().as && group && mates.length > 1;
+  const actors = together ? mates : [character];
+  const cans = /** @type {Can[]} */ (actors.map((each) => rollOffer(each)));
+  const roll = new NewRoll(
+    session,
+    `new-roll-${together ? `group-${group}` : character.id}`,
+    actors,
+    cans,
+  );
+  return { roll, name: together ? `${group} ×${actors.length}` : character.name };
 }
 
-/** @param {Session} session @param {Guide} guide */
-function callForm(session, guide) {
-  const callable = [...session.characters.values()].filter((each) => rollOffer(each, true));
+/** @param {Session} session */
+function callView(session) {
+  const callable = session.characters.values().filter((each) => rollOffer(each, true));
   const heroes = callable.filter(({ kind }) => kind === "hero");
-  const can = rollOffer(callable[0], true);
-  if (!can) return undefined;
-  const form = formFor("call", firstTerms);
-  const called = () => callable.filter(({ id }) => form.get("/who")?.includes(id));
-  // Ratings differ from sheet to sheet, so the options go by their bare names.
-  const fields = actorFields(can).map((field) => ({
-    ...field,
-    label: `Fix the ${field.label}`,
-    options: field.options?.map(({ value, label }) => ({ value, label: nameAndRating(label)[0] })),
-  }));
-  const call = async () => {
-    if (!called().length) throw new InputError("Choose who rolls.", "/who");
-    const values = { ...valuesOf(form, fields), ...termsOf(form, can, guide) };
-    for (const character of called()) {
-      const key = `${form.key}-${character.id}`;
-      const roll = await session.api.perform(rollOffer(character, true) ?? can, values, { key });
-      // Should a later call fail, trying again calls only those who are left.
-      form.values.who = form.values.who.filter((/** @type {string} */ id) => id !== character.id);
-      showRoll(session, roll);
-    }
-    form.reset();
-  };
+  const listed = heroes.length ? heroes : callable;
+  const form = formFor("call");
+  const called = listed.filter(({ id }) => form.get("/who")?.includes(id));
+  const cans = /** @type {Can[]} */ (listed.map((each) => rollOffer(each, true)));
   const everyone = () =>
     form.set(
       "/who",
       heroes.map(({ id }) => id),
     );
-  const who = chips(form, "/who", "Who rolls", idOptions(heroes.length ? heroes : callable), {
-    many: true,
-  });
-  // No one character is the actor here, so any may be the opponent.
-  const terms = termsView(session, form, { ...can, body: { actor: {} } }, guide);
-  return formView(
-    "Call for a roll",
-    h(
-      "div.joined",
-      {},
-      who,
-      heroes.length > 1 && button("Whole party", everyone, { class: "add" }),
-    ),
-    fields.map((field) => fieldView(form, field)),
-    terms.usual,
-    fold(form, "Action and extras", terms.rare),
-    h(
-      "div.launch",
-      {},
-      problem(form),
-      submit(
-        form,
-        called().length > 1 ? `Call ${called().length} rolls` : "Call",
-        call,
-        "primary big",
-      ),
-    ),
+  const who = h(
+    "div.joined",
+    {},
+    chips(form, "/who", "Who rolls", idOptions(listed), { many: true }),
+    heroes.length > 1 && button("Whole party", everyone, { class: "add" }),
   );
+  return cans.length > 0 && callForm(new NewRoll(session, "call", called, cans), who);
 }
 
 /** @param {Session} session */
@@ -188,39 +90,80 @@ const nobodyYet = (session) => [
       ? "Make heroes and NPCs, or let your players make their own."
       : "Make one, or ask your GM to hand you one.",
   ),
-  button(session.isGm ? "Make a character" : "Make my hero", () => openEditor(session), {
+  button(session.isGm ? "Make a character" : "Make my hero", () => openEditor("new"), {
     class: "primary",
   }),
 ];
 
-/** @param {Session} session @param {Guide} guide */
-export function rollTab(session, guide) {
-  const all = playable(session);
-  const character = played(session);
-  if (character) picker().values.id = character.id;
-  const sheet = character && [
+/** @param {Session} session @param {string} mode */
+function modesView(session, mode) {
+  const modes = [
+    { value: "call", label: "Call for a roll" },
+    { value: "roll", label: "Roll a character" },
+    ...(session.scene ? [] : [{ value: "fight", label: "Start a fight" }]),
+  ];
+  const up = session.scene?.current_id;
+  const usual = up && session.plays(up) ? undefined : firstOwn(session)?.id;
+  const form = proxyForm("mode", mode, (chosen) => go({ as: chosen === "roll" ? usual : chosen }));
+  return chips(form, "/value", "As GM", modes, { look: "segments" });
+}
+
+/** @param {Session} session @param {Character} character */
+function sheetTools(session, character) {
+  const form = formFor(`recover-${character.id}`);
+  const recoverView = (/** @type {Can} */ can) => {
+    const recover = async () => {
+      const values = { ...valuesToSend(session, form, can.fields), ...audience(session).values };
+      showRoll(session, await session.perform(can, values, form.key));
+      form.clear();
+    };
+    return h(
+      "div.rulings",
+      {},
+      action(form, can.label, recover, { class: "small" }),
+      fieldsFold(session, form, "With your own dice", can.fields),
+    );
+  };
+  const learning = character.sheet?.learning?.map(
+    ({ name }) => `${name} (${progressOf(session, character, name)} tokens)`,
+  );
+  return [
+    countersView(session, character),
+    learning && learning.length > 0 && h("p.hint", {}, `Learning ${learning.join(", ")}`),
+    offered(character, "recover").map(recoverView),
+    problem(form),
+  ];
+}
+
+/** @param {Session} session @param {{roll: NewRoll, name: string}} draft */
+function characterView(session, { roll, name }) {
+  const [character, mate] = roll.actors;
+  const all = idOptions(playable(session));
+  const picker = proxyForm("character", mate ? "" : character.id, (id) => go({ as: id }));
+  return [
+    all.length > 1 && select(picker, "/value", "Character", all, mate && name),
     h(
       "div.titled",
       {},
-      h("h2", {}, character.name),
-      button("Edit sheet", () => openEditor(session, character), { class: "small" }),
+      h("h2", {}, name),
+      !mate && button("Edit sheet", () => openEditor(character.id), { class: "small" }),
     ),
-    countersView(session, character, guide),
-    rollForm(session, character, guide),
+    !mate && sheetTools(session, character),
+    rollForm(roll, name),
+  ];
+}
+
+/** @param {Session} session @param {ReturnType<typeof draftRoll>} draft */
+export function rollTab(session, draft) {
+  const mode = draft ? "roll" : here().as === "fight" && !session.scene ? "fight" : "call";
+  const body = () => [
+    session.isGm && modesView(session, mode),
+    draft && characterView(session, draft),
+    mode === "call" && callView(session),
+    mode === "fight" && startForm(session),
   ];
   return [
-    h(
-      "section.panel",
-      { key: "rolling" },
-      all.length === 0
-        ? nobodyYet(session)
-        : [
-            session.isGm && chips(picker(), "/mode", "As GM", MODES, { look: "segments" }),
-            character && all.length > 1 && select(picker(), "/id", "Character", idOptions(all)),
-            sheet,
-            !character && callForm(session, guide),
-          ],
-    ),
-    advantagesView(session, guide),
+    h("section.panel", { key: "rolling" }, playable(session).length ? body() : nobodyYet(session)),
+    advantagesView(session),
   ];
 }

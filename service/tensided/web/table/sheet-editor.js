@@ -1,16 +1,17 @@
-// The sheet editor. It sends only what was changed, so two people's edits can both stand.
+// The sheet editor. It keeps up with others' changes, and sends only what was changed in it.
 
 /** @import {Character, SheetPower} from "../client.js" */
 /** @import {Form} from "../ui/form.js" */
 /** @import {Guide, Term} from "../service.js" */
-/** @import {Session} from "./session.js" */
+/** @import {Session} from "../state/session.js" */
+import { go } from "../address.js";
 import { TensidedError } from "../service.js";
-import { button, formView, problem, submit } from "../ui/buttons.js";
+import { button, confirmed, formView, problem, submit } from "../ui/buttons.js";
 import { goTo, h } from "../ui/dom.js";
 import { chips, number, rows, select, text } from "../ui/fields.js";
 import { filledIn, formFor } from "../ui/form.js";
 import { bonusFields } from "../ui/pools.js";
-import { idOptions, termOptions, title } from "../ui/words.js";
+import { counted, idOptions, listed, termOptions, title } from "../ui/words.js";
 
 /** @typedef {Record<string, any>} Values */
 
@@ -31,16 +32,9 @@ export const ratingsOf = ({ attributes, approaches, abilities }) =>
     Object.entries({ attributes, approaches, abilities }).filter(([, terms]) => terms)
   );
 
-/** Which character is being edited, as it was when the editing began, and the tab to go back to. */
-const desk = () => formFor("editing").values;
-
-/** @param {Session} session @param {Character} [character] Without one, a new character. */
-export function openEditor(session, character) {
-  const id = character?.id ?? "new";
-  // An edit that was left unfinished is taken up again.
-  const began = { [id]: character, ...desk().began };
-  Object.assign(desk(), { id, began, from: session.tab });
-  session.tab = "characters";
+/** An edit that was left unfinished is taken up again. @param {string} id A character's, or `new`. */
+export function openEditor(id) {
+  go({ edit: id });
   goTo(`sheet-${id}/name`);
 }
 
@@ -54,125 +48,163 @@ function editable(character, guide) {
     );
     return { kind: "hero", sheet, counters: defaults(guide.counters) };
   }
-  const { name, kind, owner_id = "", visibility, notes, sheet } = structuredClone(character);
-  const typed = (/** @type {SheetPower} */ power) => ({ ...power, tags: power.tags?.join(", ") });
+  const { name, kind, owner_id, visibility, notes, out_at, sheet } = structuredClone(character);
+  const typed = (/** @type {SheetPower} */ power) => ({
+    ...power,
+    was: power.name,
+    tags: power.tags?.join(", "),
+  });
   const lists = { powers: sheet?.powers.map(typed), learning: sheet?.learning?.map(typed) };
-  return { name, kind, owner_id, visibility, notes, sheet: { ...sheet, ...lists } };
+  return { name, kind, owner_id, visibility, notes, out_at, sheet: { ...sheet, ...lists } };
 }
 
-/** @param {unknown} value */
-const isRecord = (value) => typeof value === "object" && !Array.isArray(value);
-
-/** What differs, at every level. A list differs as a whole. @param {Values} before @param {Values} after
- * @returns {Values} */
-function changes(before, after) {
-  const changed = Object.entries(after).filter(
-    ([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]),
-  );
-  return Object.fromEntries(
-    changed.map(([name, value]) => [
-      name,
-      isRecord(value) ? changes(before[name] ?? {}, value) : value,
-    ]),
-  );
-}
-
-/** @param {Values} base @param {Values} edit @returns {Values} */
-function merged(base, edit) {
-  const entries = Object.entries(edit).map(([name, value]) => [
-    name,
-    isRecord(value) ? merged(base[name] ?? {}, value) : value,
-  ]);
-  return { ...base, ...Object.fromEntries(entries) };
-}
-
-/** @param {Values} edit */
-function bodyOf(edit) {
-  const body = structuredClone(edit);
-  for (const [name, list] of Object.entries(body.sheet ?? {})) {
-    if (!Array.isArray(list)) continue;
-    body.sheet[name] = filledIn(
-      list.map((item) => (item.tags ? { ...item, tags: item.tags.split(",") } : item)),
-    );
+/** @param {Form} form @param {boolean} isGm */
+function bodyOf(form, isGm) {
+  const body = structuredClone(form.edits());
+  if (body.out_at === "") body.out_at = 0;
+  const sheet = body.sheet ?? {};
+  // A Power that is renamed or removed takes its tick under "Defends with" along.
+  const ticked = form.get("/sheet/defense_powers");
+  if (ticked && (sheet.powers || sheet.defense_powers)) {
+    sheet.defense_powers = form
+      .get("/sheet/powers")
+      .filter((/** @type {Values} */ { was, name }) => ticked.includes(was ?? name))
+      .map((/** @type {Values} */ { name }) => name);
+  }
+  const stored = (/** @type {any} */ item) => {
+    if (typeof item === "string") return item;
+    // A renamed Power is a new one to the server, and only a GM sets what a new one needs.
+    const needed = isGm || item.was === item.name ? item.tokens_needed : undefined;
+    return { ...item, was: undefined, tags: item.tags?.split(","), tokens_needed: needed };
+  };
+  for (const [name, list] of Object.entries(sheet)) {
+    if (Array.isArray(list)) sheet[name] = filledIn(list.map(stored));
   }
   return body;
 }
 
-/** @param {Session} session @param {Form} form @param {Guide} guide */
-function sheetFields(session, form, guide) {
+/** Tokens are counted by a Power's name, so these would be left behind by a save.
+ * @param {Character | undefined} character @param {Form} form */
+function tokensAtRisk(character, form) {
+  const isNamed = (/** @type {Values[] | undefined} */ list, /** @type {string} */ name) =>
+    list?.some((power) => power.name?.trim().toLowerCase() === name.toLowerCase());
+  const { learning, powers } = form.values.sheet;
+  return (character?.progress ?? [])
+    .filter(({ name }) => isNamed(character?.sheet?.learning, name))
+    .filter(({ name }) => !isNamed(learning, name) && !isNamed(powers, name))
+    .map(({ name, tokens }) => `${counted(tokens, "token")} spent on ${name}`);
+}
+
+/** @param {Session} session @param {Form} form */
+function sheetFields(session, form) {
+  const { guide } = session;
   const { power_rating, edges } = guide.ranges;
   const power = (/** @type {string} */ at) =>
     power_rating
       ? [text(form, `${at}/name`, "Power"), number(form, `${at}/rating`, "Rating", power_rating)]
       : [
           bonusFields(form, at, "Power", guide),
-          text(form, `${at}/tags`, "Tags", { placeholder: "fire, ranged" }),
-          text(form, `${at}/boosts`, "Boosts the tag"),
+          text(form, `${at}/tags`, "Tags", {
+            placeholder: "fire, ranged",
+            hint: "The families it is in.",
+          }),
+          text(form, `${at}/boosts`, "Boosts the tag", {
+            hint: "It joins any Power with that tag.",
+          }),
         ];
   const blank = power_rating ? { rating: 1 } : { dice: 1 };
   const names = (/** @type {string} */ part, /** @type {string} */ noun) =>
     rows(form, `/sheet/${part}`, noun, { blank: "" }, (at) => text(form, at, noun));
+  const heading = (/** @type {string} */ name, hint = "") => [
+    h("h3", {}, name),
+    hint && h("p.hint", {}, hint),
+  ];
   const needed = { min: 1, placeholder: String(session.me.campaign.settings.tokens_needed) };
+  const powers = (form.get("/sheet/powers") ?? [])
+    .filter((/** @type {Values} */ { name }) => name)
+    .map((/** @type {Values} */ { was, name }) => ({ value: was ?? name, label: name }));
   return [
     ratingsOf(guide).map(([part, terms]) => [
-      h("h3", {}, title(part)),
+      heading(title(part)),
       h(
         "div.steppers",
         {},
         terms.map((term) => number(form, `/sheet/${part}/${term.name}`, term.label, term)),
       ),
     ]),
-    h("h3", {}, "Powers"),
+    heading("Powers"),
     rows(form, "/sheet/powers", "Power", { blank }, power),
-    edges && [h("h3", {}, "Edges"), names("edges", "Edge")],
+    edges && [heading("Edges", "Gear that helps when it clearly applies."), names("edges", "Edge")],
     guide.spends && [
-      h("h3", {}, "Learning"),
+      heading(
+        "Learning",
+        "Powers to borrow with Progression Tokens, until enough are spent to keep them.",
+      ),
       rows(form, "/sheet/learning", "Power to learn", { blank }, (at) => [
         power(at),
         session.isGm && number(form, `${at}/tokens_needed`, "Tokens needed", needed),
       ]),
-      h("h3", {}, "Drama Traits"),
+      heading("Drama Traits"),
       names("drama_traits", "Drama Trait"),
     ],
-    guide.defenses &&
+    guide.defenses && [
       select(form, "/sheet/defense", "When shot at", termOptions(guide.defenses), "Ask each time"),
+      form.get("/sheet/defense") &&
+        powers.length > 0 &&
+        chips(form, "/sheet/defense_powers", "Defends with", powers, { many: true }),
+    ],
+    heading("Own counters", "Anything else to keep count of, such as Ammo."),
+    names("counters", "Counter"),
   ];
 }
 
-/** The editor, if one is open. @param {Session} session @param {Guide} guide */
-export function editor(session, guide) {
-  const { id, began } = desk();
-  if (!id) return undefined;
+/** @param {Session} session @param {Form} form @param {boolean} isNew */
+function gmFields({ guide, members }, form, isNew) {
+  const harm = guide.counters.find(({ takes_out }) => takes_out);
+  return [
+    chips(form, "/kind", "Kind", KINDS, { look: "segments" }),
+    h(
+      "div.row",
+      {},
+      select(form, "/owner_id", "Played by", idOptions(members.values()), "Nobody"),
+      select(form, "/visibility", "Players see", SEEN, isNew ? "The usual" : ""),
+      harm && number(form, "/out_at", `Out at ${harm.label}`, { placeholder: "–" }),
+    ),
+  ];
+}
+
+/** @param {Session} session @param {string} id */
+export function editor(session, id) {
+  const { guide } = session;
+  const character = session.characters.get(id);
+  const isNew = id === "new";
+  if (!isNew && !character?.sheet) return undefined;
   const form = formFor(`sheet-${id}`);
-  const base = () => editable(began[id], guide);
-  if (!form.values.sheet) form.values = base();
+  form.follow(editable(character, guide));
   const close = () => {
     form.reset();
-    delete began[id];
-    desk().id = undefined;
-    session.tab = desk().from;
+    go({ edit: undefined }, { replace: true });
     goTo("desk");
   };
   const save = async () => {
-    const edit = changes(base(), form.values);
-    const [method, path] = began[id] ? ["PATCH", `/characters/${id}`] : ["POST", "/characters"];
-    const body = began[id]
-      ? { ...bodyOf(edit), version: began[id].version }
-      : filledIn(bodyOf(edit));
+    const [method, path] = isNew ? ["POST", "/characters"] : ["PATCH", `/characters/${id}`];
+    const body = isNew
+      ? filledIn(bodyOf(form, session.isGm))
+      : { ...bodyOf(form, session.isGm), version: character?.version };
     try {
       session.keepCharacter(await session.api.request(method, path, { body, key: form.key }));
       close();
     } catch (error) {
       if (error instanceof TensidedError && error.code === "stale_version") {
-        const latest = await session.api.getCharacter(id);
-        form.values = merged(editable(latest, guide), changes(base(), form.values));
-        began[id] = latest;
+        session.keepCharacter(await session.api.getCharacter(id));
       }
       throw error;
     }
   };
+  const atRisk = tokensAtRisk(character, form);
+  const warning = `The ${listed(atRisk)} will not carry over: tokens count only under that name.`;
   const mayEditSheet = session.isGm || session.me.campaign.settings.players_edit_sheets;
-  const heading = began[id] ? `Edit ${began[id].name}` : "New character";
+  const heading = character ? `Edit ${character.name}` : "New character";
   return h(
     "section.panel",
     { key: form.id },
@@ -180,20 +212,12 @@ export function editor(session, guide) {
     formView(
       heading,
       text(form, "/name", "Name"),
-      session.isGm && [
-        chips(form, "/kind", "Kind", KINDS, { look: "segments" }),
-        h(
-          "div.row",
-          {},
-          select(form, "/owner_id", "Played by", idOptions(session.members.values()), "Nobody"),
-          select(form, "/visibility", "Players see", SEEN, began[id] ? "" : "The usual"),
-        ),
-      ],
+      session.isGm && gmFields(session, form, isNew),
       mayEditSheet
-        ? sheetFields(session, form, guide)
+        ? sheetFields(session, form)
         : h("p.hint", {}, "In this campaign the GM edits the sheets."),
       session.isGm &&
-        !began[id] && [
+        isNew && [
           h("h3", {}, "Starting counters"),
           h(
             "div.steppers",
@@ -206,7 +230,14 @@ export function editor(session, guide) {
         "div.launch",
         {},
         problem(form),
-        h("div.joined", {}, submit(form, "Save", save, "primary grows"), button("Discard", close)),
+        h(
+          "div.row",
+          {},
+          atRisk.length
+            ? confirmed(form, "Save", warning, save, "primary grows")
+            : submit(form, "Save", save, "primary grows"),
+          button("Discard", close),
+        ),
       ),
     ),
   );

@@ -1,96 +1,126 @@
 // A campaign's screen. A wide one shows the log beside the other tabs, and a narrow one as a tab.
 
-/** @import {Guide} from "../service.js" */
-/** @import {Session} from "./session.js" */
-import { linkFor } from "../seats.js";
-import { button, copyable } from "../ui/buttons.js";
+/** @import {Session} from "../state/session.js" */
+import { go, here } from "../address.js";
+import { sceneView } from "../scene/scene.js";
+import { isMyTurn } from "../scene/turns.js";
+import { button } from "../ui/buttons.js";
 import { goTo, h } from "../ui/dom.js";
 import { campaignTab } from "./campaign.js";
 import { charactersTab } from "./characters.js";
 import { logTab } from "./log.js";
-import { rollTab } from "./roll-tab.js";
+import { notices } from "./notices.js";
+import { draftRoll, played, rollTab } from "./roll-tab.js";
+import { editor } from "./sheet-editor.js";
+import { waitingCount } from "./waiting.js";
 
 const TABS = { roll: "Roll", log: "Log", characters: "Characters", campaign: "Campaign" };
 const STATUS = { connecting: "Connecting", live: "Live", offline: "Offline" };
 
-/** @param {Session} session @param {string} tab */
-function turnTo(session, tab) {
-  session.tab = tab;
+/** @param {string} tab */
+function turnTo(tab) {
+  go({ tab, edit: undefined });
   scrollTo(0, 0);
 }
 
-/** @param {Session} session @param {number} waiting */
-function tabs(session, waiting) {
+/** The browser tab's title, which says when the member is needed. @param {Session} session */
+export function tableTitle(session) {
+  const parts = [
+    session.queue.waiting.size > 0 && `(${waitingCount(session)}) Waiting on you`,
+    isMyTurn(session) && "Your turn",
+    session.me.campaign.name,
+    "Tensided",
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
+/** @param {Session} session @param {string} shown */
+function tabs(session, shown) {
   const items = Object.entries(TABS).map(([tab, label]) =>
     h(
       "button",
       {
         type: "button",
         class: `to-${tab}`,
-        "aria-current": session.tab === tab,
-        onclick: () => turnTo(session, tab),
+        "aria-current": shown === tab,
+        onclick: () => turnTo(tab),
       },
-      label,
-      tab === "log" &&
-        waiting > 0 &&
-        h("span.count", {}, waiting, h("span.unseen", {}, " waiting")),
+      tab === "roll" && session.scene ? "Fight" : label,
     ),
   );
   return h("nav.tabs", { "aria-label": "Views" }, items);
 }
 
-/** @param {Session} session */
-const keepYourLink = (session) =>
-  h(
-    "section.panel.notice",
-    {},
-    h("h2", {}, "Keep your own link"),
-    h(
-      "p",
-      {},
-      "There is no password: this link is your way back in. Save it somewhere safe, and give it to nobody.",
-    ),
-    copyable("Your own link", linkFor(session.token)),
-    button("I have saved it", () => (session.isNew = false)),
-  );
-
-/** @param {Session} session @param {Guide[]} guides */
-export function table(session, guides) {
-  const { campaign, member } = session.me;
-  const guide = guides.find(({ game }) => game === campaign.game) ?? guides[0];
-  const waiting = session.waiting();
-  const draw = { characters: charactersTab, campaign: campaignTab }[session.tab] ?? rollTab;
-  const answer = () => {
-    turnTo(session, "log");
-    goTo(`roll-${waiting[0].id}`);
+/** Stays at the top of a narrow screen, and leads to whatever needs the member.
+ * @param {Session} session */
+function summons(session) {
+  const [first] = session.queue.waiting;
+  const lead = (
+    /** @type {string} */ label,
+    /** @type {string} */ tab,
+    /** @type {string} */ id,
+  ) => {
+    const follow = () => {
+      turnTo(tab);
+      goTo(id);
+    };
+    return button(label, follow, { class: "small bright summons" });
   };
+  if (first)
+    return lead(
+      `${waitingCount(session)} waiting on you →`,
+      session.scene ? "roll" : "log",
+      `roll-${first}`,
+    );
+  return isMyTurn(session) && lead("Your turn →", "roll", "scene");
+}
+
+/** @param {Session} session @param {string} tab */
+function masthead(session, tab) {
+  const { campaign, member } = session.me;
+  const facts = [
+    session.isGm && member.name !== "GM" && "GM",
+    session.guide.label,
+    campaign.imported && "Imported",
+    campaign.seeded && "Seeded dice",
+  ];
+  return h(
+    "header.masthead",
+    {},
+    h(
+      "button.home",
+      { type: "button", onclick: () => session.sit("") },
+      h("img", { src: "web/icon.svg", alt: "Front page" }),
+    ),
+    h(
+      "div.titles",
+      {},
+      h("h1", {}, campaign.name),
+      h(
+        "p",
+        {},
+        h("bdi", {}, member.name),
+        facts.map((fact) => fact && ` · ${fact}`),
+      ),
+    ),
+    summons(session),
+    tabs(session, tab),
+    h("p.status", { role: "status", class: session.status }, STATUS[session.status]),
+  );
+}
+
+/** @param {Session} session */
+export function table(session) {
+  const tab = Object.hasOwn(TABS, here().tab) ? here().tab : "roll";
+  const { edit } = here();
+  const other = { characters: charactersTab, campaign: campaignTab }[tab];
+  const editing = edit && editor(session, edit);
+  const draft = other || editing ? undefined : draftRoll(session);
+  const { scene } = session;
   return h(
     "div.table",
-    { key: "table", class: `on-${session.tab}` },
-    h(
-      "header.masthead",
-      {},
-      h(
-        "button.home",
-        { type: "button", onclick: () => session.sit("") },
-        h("img", { src: "web/icon.svg", alt: "Front page" }),
-      ),
-      h(
-        "div.titles",
-        {},
-        h("h1", {}, campaign.name),
-        h(
-          "p",
-          {},
-          h("bdi", {}, member.name),
-          session.isGm && member.name !== "GM" && " · GM",
-          ` · ${guide.label}`,
-          campaign.imported && " · Imported",
-        ),
-      ),
-      tabs(session, waiting.length),
-      h("p.status", { role: "status", class: session.status }, STATUS[session.status]),
-    ),
+    { key: "table", class: `on-${tab} ${scene ? "fighting" : ""} ${editing ? "editing" : ""}` },
+    masthead(session, tab),
     session.status === "offline" &&
       h(
         "p.banner",
@@ -101,14 +131,17 @@ export function table(session, guides) {
       "main",
       {},
       h(
-        "div.desk.stack",
-        { id: "desk", key: draw.name, tabindex: -1 },
-        waiting.length > 0 &&
-          button(`${waiting.length} waiting on you →`, answer, { class: "bright summons" }),
-        session.isNew && keepYourLink(session),
-        draw(session, guide),
+        "div.play",
+        {},
+        scene && h("div.arena", {}, sceneView(session, scene, draft?.roll)),
+        h(
+          "div.desk.stack",
+          { id: "desk", key: other?.name ?? "roll", tabindex: -1 },
+          notices(session),
+          editing || (other ? other(session) : rollTab(session, draft)),
+        ),
       ),
-      h("div.story.stack", { id: "story", tabindex: -1 }, logTab(session, guide, waiting)),
+      h("div.story.stack", { id: "story", tabindex: -1 }, logTab(session, played(session))),
     ),
   );
 }

@@ -25,29 +25,36 @@ export function action(form, label, run, props = {}) {
 export const submit = (form, label, run, look = "primary") =>
   action(form, label, run, { type: "submit", class: look });
 
-/** An action that cannot be undone, so it asks first.
- * @param {Form} form @param {string} label @param {string} question @param {() => unknown} run */
-export function confirmed(form, label, question, run) {
+/** An action that is hard to undo, so it asks first.
+ * @param {Form} form @param {string} label @param {unknown} question @param {() => unknown} run */
+export function confirmed(form, label, question, run, look = "small") {
   const toggle = () => form.toggle(label);
-  if (!form.open.has(label)) return button(label, toggle, { class: "small" });
+  if (!form.open.has(label)) return button(label, toggle, { class: look });
   const go = async () => {
     await run();
-    form.open.delete(label);
+    form.toggle(label, false);
   };
   return h(
     "div.confirm",
     { role: "group", "aria-label": label },
     h("span", { role: "alert" }, question),
-    action(form, `Yes, ${label.toLowerCase()}`, go, { class: "small danger" }),
+    action(form, `Yes, ${label[0].toLowerCase()}${label.slice(1)}`, go, { class: "small danger" }),
     button("Cancel", toggle, { class: "small" }),
   );
 }
 
-/** @param {Form} form @param {string} label @param {() => unknown} inside */
-export function fold(form, label, inside) {
+/** Controls that open on demand. While closed it lists `held`, the values in it that will be sent.
+ * @param {Form} form @param {string} label @param {() => unknown} inside @param {string[]} held */
+export function fold(form, label, inside, held = []) {
   const open = form.open.has(label);
   const props = { type: "button", "aria-expanded": open, onclick: () => form.toggle(label) };
-  return h("div.fold", {}, h("button", props, label), open && h("div.stack", {}, inside()));
+  const summary = held.map((each) => h("li", {}, each));
+  return h(
+    "div.fold",
+    {},
+    h("button", props, label),
+    open ? h("div.stack", {}, inside()) : held.length > 0 && h("ul.held", {}, summary),
+  );
 }
 
 /** The server marks names with backticks. @param {string} text @param {string} [id] */

@@ -5,6 +5,7 @@ import { h } from "./dom.js";
 import { counted, title } from "./words.js";
 
 /** @typedef {{picked?: number, pick: (index: number | undefined) => void}} Picking */
+/** @typedef {{picking?: Picking, keptBetter?: boolean}} Drawing */
 
 const OUTLINE = "M24 2 46 20v11L24 46 2 31V20z";
 const FRONT = "M24 2 39 30 24 39 9 30z";
@@ -38,18 +39,18 @@ export function d10(face, burst = false) {
   return pictures.get(name);
 }
 
-/** @param {Die} die */
-function describe({ face, hits, replaced, added_by }) {
+/** @param {Die} die @param {boolean} keptBetter */
+function describe({ face, hits, replaced, added_by }, keptBetter) {
   const notes = [
     hits ? counted(hits, "hit") : "",
-    replaced && `re-rolled from ${replaced.join(", then ")}`,
+    replaced && `${keptBetter ? "kept over" : "re-rolled from"} ${replaced.join(", then ")}`,
     added_by && `added by ${title(added_by)}`,
   ];
   return [face, ...notes.filter(Boolean)].join(", ");
 }
 
-/** @param {Die} die @param {number} index @param {Picking} [picking] */
-function thrownDie(die, index, picking) {
+/** @param {Die} die @param {number} index @param {Drawing} how */
+function thrownDie(die, index, { picking, keptBetter = false }) {
   const { face, hits, replaced, added_by } = die;
   const looks = [
     hits === 0 && "miss",
@@ -57,12 +58,11 @@ function thrownDie(die, index, picking) {
     replaced && "replaced",
     added_by && "added",
   ];
-  const label = describe(die);
+  const label = describe(die, keptBetter);
   const pressed = picking?.picked === index;
   const role = picking
     ? {
         type: "button",
-
         "aria-pressed": pressed,
         onclick: () => picking.pick(pressed ? undefined : index),
       }
@@ -83,7 +83,7 @@ function thrownDie(die, index, picking) {
       "span.mark",
       { "aria-hidden": true },
       Array.from({ length: hits ?? 0 }, () => h("i.pip")),
-      replaced && ["was", h("s", {}, replaced.at(-1))],
+      replaced && [keptBetter ? "over" : "was", h("s", {}, replaced.at(-1))],
       added_by && !replaced && "added",
     ),
   );
@@ -99,12 +99,12 @@ const automaticHits = (count = 0) =>
     ),
   );
 
-/** @param {Throw} side @param {Picking} [picking] */
-export const thrownDice = ({ dice = [], pool }, picking) =>
+/** @param {Throw} side @param {Drawing} how */
+export const thrownDice = ({ dice = [], pool }, how) =>
   h(
     "div.dice",
     { class: dice.length > 20 ? "crowd" : "" },
-    dice.map((die, index) => thrownDie(die, index, picking)),
+    dice.map((die, index) => thrownDie(die, index, how)),
     automaticHits(pool?.automatic_hits),
   );
 

@@ -140,11 +140,11 @@ export function redraw() {
 }
 
 /** Scrolls to an element and focuses it, once it is drawn. @param {string} id */
-export function goTo(id) {
+export function goTo(id, { focus = true } = {}) {
   redraw();
   setTimeout(() => {
     const element = document.getElementById(id);
-    element?.focus({ preventScroll: true });
+    if (focus) element?.focus({ preventScroll: true });
     element?.scrollIntoView({ block: "nearest" });
   });
 }
@@ -155,9 +155,12 @@ export function reveal(selector) {
   setTimeout(() => document.querySelector(selector)?.scrollIntoView({ block: "center" }));
 }
 
+const announcer = /** @type {HTMLElement} */ (document.getElementById("announcer"));
+
+export const clearAnnouncements = () => announcer.replaceChildren();
+
 /** Makes a screen reader say the text. @param {string} text */
 export function announce(text) {
-  const announcer = /** @type {HTMLElement} */ (document.getElementById("announcer"));
   announcer.append(Object.assign(document.createElement("p"), { textContent: text }));
   if (announcer.childElementCount > 5) announcer.firstElementChild?.remove();
 }

@@ -8,11 +8,10 @@ import { goTo, h } from "./dom.js";
 /** @typedef {{value: string, label: string, use?: string, note?: string}} Option */
 /** @typedef {{min?: number, max?: number}} Range */
 
-/** @param {Form} form @param {string} pointer @param {string} label */
-function bind(form, pointer, label) {
+/** Ties a control to a form's value and errors. @param {Form} form @param {string} pointer */
+function bind(form, pointer) {
   const id = form.id + pointer;
-  // The server calls a field by its name in the request, which a player has never seen.
-  const wrong = form.takeFaults(pointer).replace(/^`[\w./[\]]+`(?= (is|must|may)\b)/, () => label);
+  const wrong = form.takeFaults(pointer);
   const marks = wrong ? { "aria-invalid": true, "aria-describedby": `${id}!` } : {};
   const value = String(form.get(pointer) ?? "");
   const oninput = (/** @type {any} */ event) => form.set(pointer, event.target.value);
@@ -25,16 +24,16 @@ const labelled = (look, id, label, ...rest) =>
 
 /** @param {Form} form @param {string} pointer @param {string} label @param {Props} more */
 export function text(form, pointer, label, { hint, ...more } = {}) {
-  const { id, props, message } = bind(form, pointer, label);
+  const { id, props, message } = bind(form, pointer);
   const input = h(more.rows ? "textarea" : "input", { autocomplete: "off", ...props, ...more });
   return labelled("wide", id, label, input, message || (hint && h("p.hint", {}, hint)));
 }
 
 /** What is typed is sent as typed, and the server says what is wrong with it.
  * @param {Form} form @param {string} pointer @param {string} label
- * @param {Range & {placeholder?: string}} range */
-export function number(form, pointer, label, { min = 0, max = Infinity, placeholder } = {}) {
-  const { id, props, message } = bind(form, pointer, label);
+ * @param {Range & {placeholder?: string, hint?: string}} range */
+export function number(form, pointer, label, { min = 0, max = Infinity, placeholder, hint } = {}) {
+  const { id, props, message } = bind(form, pointer);
   const step = (/** @type {number} */ by) => {
     const next = (Math.trunc(Number(form.get(pointer))) || 0) + by;
     form.set(pointer, Math.max(min, Math.min(max, next)));
@@ -59,21 +58,30 @@ export function number(form, pointer, label, { min = 0, max = Infinity, placehol
   const inputmode = min < 0 ? undefined : "numeric";
   const input = h("input", { ...props, inputmode, placeholder, autocomplete: "off", onkeydown });
   const stepper = h("div.stepper", {}, nudge("−", -1, "Lower"), input, nudge("+", 1, "Raise"));
-  return labelled("narrow", id, label, stepper, message);
+  return labelled("narrow", id, label, stepper, message || (hint && h("p.hint", {}, hint)));
 }
 
 /** @param {Form} form @param {string} pointer @param {string} label @param {Option[]} options
- * @param {string} [none] What choosing nothing is called, if that is allowed. */
-export function select(form, pointer, label, options, none) {
-  const { id, props, message } = bind(form, pointer, label);
+ * @param {string} [none] What choosing nothing is called, if that is allowed.
+ * @param {string} [hint] */
+export function select(form, pointer, label, options, none, hint) {
+  const { id, props, message } = bind(form, pointer);
   const all = none ? [{ value: "", label: none }, ...options] : options;
   const items = all.map(({ value, label }) => h("option", { key: value, value }, label));
-  return labelled("wide", id, label, h("select", props, items), message);
+  // A choice that is no longer among the options shows as the first one.
+  const value = all.some((each) => each.value === props.value) ? props.value : all[0]?.value;
+  return labelled(
+    "wide",
+    id,
+    label,
+    h("select", { ...props, value }, items),
+    message || (hint && h("p.hint", {}, hint)),
+  );
 }
 
 /** @param {Form} form @param {string} pointer @param {string} label */
 export function tick(form, pointer, label) {
-  const { id, message } = bind(form, pointer, label);
+  const { id, message } = bind(form, pointer);
   const onchange = (/** @type {any} */ event) => form.set(pointer, event.target.checked);
   const box = h("input", { id, type: "checkbox", checked: Boolean(form.get(pointer)), onchange });
   return h("div.field", { key: id }, h("label.tick", {}, box, label), message);
@@ -82,16 +90,16 @@ export function tick(form, pointer, label) {
 /**
  * Options to tap. `many` allows several, and `optional` lets the one chosen be tapped off.
  * @param {Form} form @param {string} pointer @param {string} label @param {Option[]} options
- * @param {{many?: boolean, max?: number, optional?: boolean, look?: string}} how
+ * @param {{many?: boolean, max?: number, optional?: boolean, look?: string, hint?: string}} how
  */
 export function chips(
   form,
   pointer,
   label,
   options,
-  { many, max = Infinity, optional, look } = {},
+  { many, max = Infinity, optional, look, hint } = {},
 ) {
-  const { id, message } = bind(form, pointer, label);
+  const { id, message } = bind(form, pointer);
   const held = [form.get(pointer)].flat();
   const chosen = options.filter(({ value }) => held.includes(value));
   const chip = (/** @type {Option} */ option) => {
@@ -110,13 +118,14 @@ export function chips(
       h("span", {}, option.label, option.note && [" ", h("b", {}, option.note)]),
     );
   };
-  const use = !many && chosen[0]?.use;
+  // The line is there before anything is chosen, so that choosing moves nothing.
+  const explains = hint || options.some(({ use }) => use);
   return h(
     "fieldset.field",
     { key: id, class: look },
     h("legend", {}, label),
     h("div.chips", {}, options.map(chip)),
-    message || (use && h("p.hint", {}, use)),
+    message || (explains && h("p.hint", {}, chosen[0]?.use ?? hint)),
   );
 }
 

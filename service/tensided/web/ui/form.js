@@ -2,20 +2,17 @@
 
 /** @import {FieldError} from "../client.js" */
 import { newKey, TensidedError } from "../service.js";
-import { redraw, reveal } from "./dom.js";
+import { reveal } from "./dom.js";
+import { Signal } from "./memo.js";
+import { changes, merge } from "./merge.js";
+import { messageOf, plainWords, underField } from "./messages.js";
 
 /** @typedef {{code?: string, detail: string, errors?: FieldError[]}} Failure */
 
 // A fast server answers between the two halves of a double tap.
 const DOUBLE_TAP_MS = 400;
-
-/** @type {Record<string, string>} */
-const PLAIN_MESSAGES = {
-  stale_version:
-    "Someone changed this a moment ago. What you entered is kept: check it and try again.",
-  idempotency_key_reused: "Your last try did go through. Check the log before you do this again.",
-  unreachable: "The server did not answer. What you entered is kept: try again.",
-};
+// For this long after the log has shown a write whose answer was lost, sending again is a retry.
+const RETRY_WINDOW_MS = 30_000;
 
 /** A refusal of the page's own, such as a die face that is not a number. */
 export class InputError extends Error {
@@ -29,7 +26,30 @@ export class InputError extends Error {
 
 /** A body may wrap what its form does not: a pool is at `/pool`, and `/actor/pool` when opposed.
  * @param {string} pointer */
-const unwrapped = (pointer) => `${pointer.replace(/^\/(actor|settings)\b/, "")}/`;
+const unwrapped = (pointer) => `${pointer.replace(/^\/(actors\/\d+|actor|each|settings)\b/, "")}/`;
+
+/** How many of this member's writes the log has shown. */
+let writesSeen = 0;
+/** @type {Map<Form, number>} The forms whose answer was lost, with `writesSeen` as they sent. */
+const unanswered = new Map();
+
+/** Once the log has shown what became of a lost answer, the form's next request is a new one.
+ * @param {Iterable<Form>} forms */
+function endRetries(forms) {
+  for (const form of forms) {
+    if ((unanswered.get(form) ?? writesSeen) === writesSeen) continue;
+    unanswered.delete(form);
+    form.key = newKey();
+    form.error = undefined;
+    form.signal.change();
+  }
+}
+
+/** Call it for each event that this member caused. */
+export function noteOwnWrite() {
+  writesSeen++;
+  if (unanswered.size) setTimeout(endRetries, RETRY_WINDOW_MS, [...unanswered.keys()]);
+}
 
 export class Form {
   /** @type {Failure | undefined} Why the last submission failed. */
@@ -37,13 +57,14 @@ export class Form {
   /** @type {Failure | undefined} Why a preview of the present values failed. */
   warning;
   busy = false;
-  /** Kept until it succeeds, so that trying again after a lost answer does nothing twice. */
+  /** The idempotency key. A retry sends the same one, so that nothing is done twice. */
   key = newKey();
+  signal = new Signal();
   /** @type {Set<string>} The folds that are open. */
   open = new Set();
   /** @type {Set<FieldError>} */
   #shown = new Set();
-  /** @type {Record<string, unknown>} */
+  /** @type {Record<string, any>} */
   #followed = {};
   #initial;
 
@@ -68,32 +89,41 @@ export class Form {
     const last = /** @type {string} */ (names.pop());
     names.reduce((place, name) => (place[name] ??= {}), this.values)[last] = value;
     this.error = undefined;
+    endRetries([this]);
+    this.signal.change();
   }
 
-  /** Edits something that others may change too. A field not yet touched keeps up with it.
+  /** Edits something that others may change too. Their changes appear around what was typed.
    * @param {Record<string, unknown>} subject */
   follow(subject) {
-    const edits = this.edits();
+    this.values = merge(this.#followed, this.values, subject);
     this.#followed = subject;
-    this.values = { ...structuredClone(subject), ...edits };
   }
 
-  /** The fields that differ from what is followed. */
+  /** The values that differ from what is followed. */
   edits() {
-    const differs = (/** @type {[string, unknown]} */ [name, value]) =>
-      JSON.stringify(value ?? "") !== JSON.stringify(this.#followed[name] ?? "");
-    return Object.fromEntries(Object.entries(this.values).filter(differs));
+    return changes(this.#followed, this.values);
+  }
+
+  get isEdited() {
+    return Object.keys(this.edits()).length > 0;
   }
 
   /** @param {string} fold */
-  toggle(fold) {
-    if (!this.open.delete(fold)) this.open.add(fold);
+  toggle(fold, open = !this.open.has(fold)) {
+    if (open) this.open.add(fold);
+    else this.open.delete(fold);
+    this.signal.change();
   }
 
-  clear() {
+  /** @param {string[]} kept The pointers whose values stay. */
+  clear(kept = []) {
+    const values = kept.map((pointer) => this.get(pointer));
     this.values = this.#initial();
+    kept.forEach((pointer, index) => this.set(pointer, values[index]));
     this.#followed = {};
     this.error = undefined;
+    this.signal.change();
   }
 
   /** Clears it, and closes its folds. */
@@ -108,7 +138,9 @@ export class Form {
       (fault) => !this.#shown.has(fault) && unwrapped(fault.pointer).startsWith(unwrapped(pointer)),
     );
     for (const fault of faults) this.#shown.add(fault);
-    return faults.map((fault) => fault.detail).join(" ");
+    const message = faults.map(({ detail }) => underField(detail)).join(" ");
+    // An error in a command quotes the words to type.
+    return pointer === "/command" ? message : plainWords(message);
   }
 
   /** The errors that no field has shown. Call it last when drawing the form. */
@@ -117,44 +149,67 @@ export class Form {
     const faults = failure?.errors ?? [];
     const allShown = faults.length > 0 && faults.every((fault) => this.#shown.has(fault));
     this.#shown.clear();
-    return !failure || allShown ? "" : (PLAIN_MESSAGES[failure.code ?? ""] ?? failure.detail);
+    return !failure || allShown ? "" : messageOf(failure);
   }
 
   /** @param {() => unknown} action */
   async submit(action) {
     if (this.busy) return;
     const doubleTapOver = new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MS));
+    const seenBefore = unanswered.get(this) ?? writesSeen;
+    unanswered.delete(this);
     this.busy = true;
     this.error = undefined;
+    this.signal.change();
     try {
       await action();
       this.key = newKey();
+      endRetries(unanswered.keys());
     } catch (error) {
       if (!(error instanceof TensidedError || error instanceof InputError)) throw error;
       this.error = error;
       if (this.error.code === "idempotency_key_reused") this.key = newKey();
+      if (this.error.code === "unreachable") {
+        unanswered.set(this, seenBefore);
+        setTimeout(endRetries, RETRY_WINDOW_MS, [this]);
+      }
       // The button stays in view in a long form, and the field at fault may not.
       reveal(`.fault[id^="${CSS.escape(this.id)}/"]`);
     } finally {
-      redraw();
+      this.signal.change();
       await doubleTapOver;
       this.busy = false;
-      redraw();
+      this.signal.change();
     }
   }
 }
 
+/** @type {Map<string, Map<string, Form>>} Each seat has its own forms, which outlast a visit elsewhere. */
+const formsBySeat = new Map();
 /** @type {Map<string, Form>} */
-const forms = new Map();
+let forms = new Map();
+
+/** @param {string} seat */
+export function useFormsOf(seat) {
+  forms = formsBySeat.get(seat) ?? new Map();
+  formsBySeat.set(seat, forms);
+}
 
 /** @param {string} id @param {() => Record<string, any>} initial */
 export function formFor(id, initial = () => ({})) {
   const form = forms.get(id) ?? new Form(id, initial);
   forms.set(id, form);
+  form.signal.read();
   return form;
 }
 
-export const forgetForms = () => forms.clear();
+/** A form for one control whose `/value` is kept elsewhere, such as in the address.
+ * @param {string} id @param {string} value @param {(value: string) => void} choose */
+export function proxyForm(id, value, choose) {
+  const form = new Form(id, () => ({ value }));
+  form.set = (_, chosen) => choose(String(chosen));
+  return form;
+}
 
 /** A copy without what was left blank. @param {any} value @returns {any} */
 export function filledIn(value) {

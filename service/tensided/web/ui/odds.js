@@ -10,7 +10,9 @@ const OUTCOMES = /** @type {const} */ (["success", "tie", "failure", "setback"])
 const UNSEEN = 0.002;
 const MOST_TICKS = 14;
 
-/** @param {Odds} odds @param {(typeof OUTCOMES)[number]} outcome */
+/** @typedef {Partial<Record<(typeof OUTCOMES)[number], number>>} Chances */
+
+/** @param {Chances} odds @param {(typeof OUTCOMES)[number]} outcome */
 function chanceOf(odds, outcome) {
   const others = OUTCOMES.filter((each) => each !== outcome);
   const otherwise = others.reduce((sum, each) => sum + (odds[each] ?? 0), 0);
@@ -18,7 +20,7 @@ function chanceOf(odds, outcome) {
 }
 
 /** Odds are the actor's. An actor's Setback does not say who wins, so it leaves the other unknown.
- * @param {Odds | undefined} odds @param {string} [side] */
+ * @param {Chances | undefined} odds @param {string} [side] */
 export function chanceToWin(odds, side) {
   if (odds?.success === undefined) return undefined;
   if (side !== "opponent") return chanceOf(odds, "success");
@@ -103,12 +105,13 @@ export const figures = (pairs) =>
   );
 
 /** @param {{value?: Odds, stale: boolean}} answer
- * @param {{side?: string, difficulty?: unknown}} terms */
-export function oddsView({ value: odds, stale }, { side, difficulty }) {
+ * @param {{side?: string, difficulty?: unknown, note?: string}} terms */
+export function oddsView({ value: odds, stale }, { side, difficulty, note }) {
   const defending = side === "opponent";
   const [own, other] = defending ? [odds?.opponent, odds?.actor] : [odds?.actor, odds?.opponent];
   if (!odds || !own) return undefined;
   const chance = chanceToWin(odds, side);
+  const goal = odds.opponents ? " to beat them all" : other ? " to win" : " to succeed";
   const mean = own.mean.toFixed(1);
   const rest = OUTCOMES.slice(1).filter((each) => odds[each] && (!defending || each === "tie"));
   return h(
@@ -121,7 +124,7 @@ export function oddsView({ value: odds, stale }, { side, difficulty }) {
         "p",
         { "aria-live": "polite", "aria-atomic": true },
         h("strong.chance", {}, chance ?? mean),
-        chance ? (other ? " to win" : " to succeed") : " on average",
+        chance ? goal : " on average",
       ),
       figures(rest.map((each) => [title(each), chanceOf(odds, each)])),
     ),
@@ -140,6 +143,7 @@ export function oddsView({ value: odds, stale }, { side, difficulty }) {
             ", against ",
             h("span.theirs", {}, poolText(other.pool)),
           ],
+        note && `. ${note}`,
       ),
     ),
   );

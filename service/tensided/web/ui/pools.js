@@ -11,13 +11,13 @@ import { InputError } from "./form.js";
 export const bonusFields = (form, at, noun, guide, dice = guide.ranges.power_dice) => [
   text(form, `${at}/name`, noun),
   number(form, `${at}/dice`, "Dice", dice),
-  number(form, `${at}/flat`, "Flat", { ...guide.ranges.flat, placeholder: "0" }),
+  guide.ranges.flat &&
+    number(form, `${at}/flat`, "Flat", { ...guide.ranges.flat, placeholder: "0" }),
 ];
 
-/** @param {Form} form @param {string} at @param {Guide} guide */
-export const modifierRows = (form, at, guide) =>
-  guide.ranges.modifier_dice &&
-  rows(form, `${at}/modifiers`, "Modifier", { blank: { dice: 0 } }, (row) =>
+/** @param {Form} form @param {string} pointer @param {Guide} guide */
+export const modifierRows = (form, pointer, guide) =>
+  rows(form, pointer, "Modifier", { blank: { dice: 0 } }, (row) =>
     bonusFields(form, row, "Modifier", guide, guide.ranges.modifier_dice),
   );
 
@@ -39,8 +39,11 @@ export function difficultyField(form, guide) {
 }
 
 /** @param {Form} form @param {string} pointer */
-export const facesField = (form, pointer, hint = "Leave it empty and the server throws.") =>
-  text(form, pointer, "Faces of real dice", { placeholder: "7 3 10", hint });
+export const facesField = (form, pointer) =>
+  text(form, pointer, "Faces of real dice", {
+    placeholder: "7 3 10",
+    hint: "Leave it empty and the server throws.",
+  });
 
 /** The numbers typed into a `facesField`. @param {Form} form @param {string} pointer */
 export function faces(form, pointer) {

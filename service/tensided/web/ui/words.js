@@ -51,3 +51,20 @@ export const termOptions = (terms = []) =>
 /** @param {Iterable<{id: string, name: string}>} things */
 export const idOptions = (things) =>
   [...things].map(({ id, name }) => ({ value: id, label: name }));
+
+const LIST = new Intl.ListFormat("en-GB");
+
+/** "Ana, Ben and Cat". @param {string[]} names */
+export const listed = (names) => LIST.format(names);
+
+/** @param {string} time */
+export const day = (time) => CALENDAR.format(new Date(time));
+
+/** The first of "Gear", "Gear 2", "Gear 3"… that is not taken.
+ * @param {string} stem @param {(string | undefined)[]} taken */
+export function freeName(stem, taken) {
+  const lower = taken.map((name) => name?.trim().toLowerCase());
+  let name = stem;
+  for (let number = 2; lower.includes(name.toLowerCase()); number++) name = `${stem} ${number}`;
+  return name;
+}

@@ -1,0 +1,154 @@
+// A stored roll's card: who must act next, and the controls that its `can` offers the reader.
+
+/** @import {StoredRoll} from "../client.js" */
+/** @import {Session} from "../state/session.js" */
+/** @import {Side, Step} from "./sides.js" */
+import { offered } from "../forms/can-fields.js";
+import { fold, problem } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
+import { formFor } from "../ui/form.js";
+import { memo } from "../ui/memo.js";
+import { query } from "../ui/queries.js";
+import { listed } from "../ui/words.js";
+import { rollCard } from "./card.js";
+import { rulingsView } from "./rulings.js";
+import { isUnfinished, keyOf, nextSteps, opponentsOf, sideAt, sidesOf } from "./sides.js";
+import { plainSteps, reactionForm, setbackForm, spendForm, stateOf, throwForm } from "./steps.js";
+
+/** @type {Record<string, string>} */
+const TO_DO = {
+  throw: "throw for",
+  decision: "spend or pass for",
+  cost: "accept or decline the cost for",
+  setback: "answer the Setback of",
+};
+
+/** @param {Session} session @param {StoredRoll} roll */
+function nextView(session, roll) {
+  const steps = nextSteps(roll);
+  const whoTakes = (/** @type {Step} */ step) => {
+    if (session.mustTake(step)) return "you";
+    if (step.member_id) return session.members.get(step.member_id)?.name ?? "a player";
+    return "the GM";
+  };
+  /** @type {Map<string, string[]>} */
+  const tasks = new Map();
+  for (const step of steps) {
+    const task = `${whoTakes(step)} to ${TO_DO[step.for] ?? "settle it"}`;
+    tasks.set(task, [...(tasks.get(task) ?? []), ...(step.side ? [sideAt(roll, step).name] : [])]);
+  }
+  const lines = [...tasks].map(([task, names]) => `Waiting for ${task} ${listed(names)}`.trim());
+  if (roll.status === "open" && !steps.length) {
+    const needsDifficulty = !roll.outcome && !opponentsOf(roll).length;
+    lines.push(
+      needsDifficulty
+        ? "Open until the GM gives a Difficulty or settles it"
+        : "Waiting for the other side to decide",
+    );
+  }
+  const look = steps.some(session.mustTake) ? "yours" : "";
+  return lines.length > 0 && h("p.next-step", { class: look }, `${lines.join(". ")}.`);
+}
+
+/** @param {Session} session @param {StoredRoll} roll @param {Side} side */
+function sideControls(session, roll, side) {
+  const form = formFor(`side-${roll.id}-${side.key}`);
+  const context = { session, roll, form };
+  const [throws, spends, costs, passes, setbacks] = [
+    "throw",
+    "spend",
+    "cost",
+    "pass",
+    "setback",
+  ].map((name) => offered(roll, name).filter((can) => keyOf(can) === side.key));
+  form.warning = undefined;
+  const draw = () => [
+    throws.map((can) => throwForm(context, side, can)),
+    spends.length > 0 && spendForm(context, side, spends),
+    plainSteps(context, [...costs, ...passes]),
+  ];
+  const hasTurn = throws.length + spends.length + costs.length + passes.length > 0;
+  const isAwaited = nextSteps(roll).some(
+    (step) => keyOf(step) === side.key && step.for !== "setback" && session.mustTake(step),
+  );
+  // On a roll with many sides, only those that hold it up are spelt out.
+  const inSight = isAwaited || (session.playsSide(roll, side) && side.index === undefined);
+  const actFor = `Act for ${side.name}`;
+  const isOneOfMany = roll.can.some((can) => can.side && keyOf(can) !== side.key);
+  const parts = [
+    hasTurn && inSight && isOneOfMany && h("p.side-name", {}, side.name),
+    hasTurn && (inSight ? draw() : fold(form, actFor, draw)),
+    setbacks.length > 0 && setbackForm(context, side, setbacks),
+    problem(form),
+  ];
+  const rerolls = spends.some(({ fields }) => fields.some(({ pointer }) => pointer === "/die"));
+  const pick = (/** @type {number | undefined} */ die) => form.set("/die", die);
+  const look = inSight || setbacks.length ? "" : "quiet";
+  return {
+    picking:
+      rerolls && (inSight || form.open.has(actFor))
+        ? { picked: form.get("/die"), pick }
+        : undefined,
+    view: parts.some(Boolean) && h("div.controls.stack", { key: side.key, class: look }, parts),
+  };
+}
+
+/** @param {Session} session @param {StoredRoll} roll */
+const reactionsView = (session, roll) =>
+  offered(roll, "react").map((can) => {
+    const form = formFor(`react-${roll.id}-${can.body.character_id}`);
+    const name = session.characters.get(can.body.character_id)?.name;
+    const label = name ? `Step in with ${name}` : "Step in";
+    return h(
+      "div.controls.stack.quiet",
+      { key: label },
+      fold(form, label, () => reactionForm({ session, roll, form }, can, label)),
+      problem(form),
+    );
+  });
+
+/** The roll with offers that fit its characters as they are now. Events leave out the chances, and
+ * a change to a sheet sends no event for the roll. @param {Session} session @param {StoredRoll} roll
+ * @returns {StoredRoll} */
+function withFreshOffers(session, roll) {
+  const isInIt = roll.can.length > 0 || sidesOf(roll).some((side) => session.playsSide(roll, side));
+  if (!isInIt) return roll;
+  const load = () => session.api.getRoll(roll.id);
+  const { value } = query(`roll ${roll.id}`, stateOf(session, roll), load);
+  return value?.version === roll.version ? { ...roll, can: value.can } : roll;
+}
+
+/** @param {Session} session @param {StoredRoll} stored @param {boolean} isRecent */
+function draw(session, stored, isRecent) {
+  const id = `roll-${stored.id}`;
+  // An old roll shows its controls on demand, since they take requests to keep fresh.
+  const form = isRecent || !isUnfinished(stored) ? undefined : formFor(id);
+  const isLive = isUnfinished(stored) && (!form || form.open.size > 0);
+  const roll = isLive ? withFreshOffers(session, stored) : stored;
+  const sides = new Map(
+    isLive ? sidesOf(roll).map((side) => [side.key, sideControls(session, roll, side)]) : [],
+  );
+  const controls = () => [
+    [...sides.values()].map(({ view }) => view),
+    reactionsView(session, roll),
+  ];
+  const hasOffers = roll.can.some(({ side, action }) => side || action === "react");
+  return rollCard(id, roll, {
+    guide: session.guide,
+    author: session.members.get(roll.author_id)?.name,
+    plays: (side) => session.playsSide(roll, side),
+    picking: (side) => sides.get(side.key)?.picking,
+    footer: [
+      nextView(session, roll),
+      form ? hasOffers && fold(form, "Act on this roll", controls) : controls(),
+      rulingsView(session, roll),
+    ],
+  });
+}
+
+/** @param {Session} session @param {string} id @param {boolean} isRecent */
+export const storedRollCard = (session, id, isRecent) =>
+  memo(`roll ${id} ${isRecent}`, () => {
+    const roll = session.rolls.get(id);
+    return roll && draw(session, roll, isRecent);
+  });

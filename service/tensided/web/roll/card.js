@@ -1,0 +1,88 @@
+// One card for every roll: either game, any number of sides, stored or not.
+
+/** @import {Reaction, Roll} from "../client.js" */
+/** @import {Guide} from "../service.js" */
+/** @import {Picking} from "../ui/dice.js" */
+/** @import {Side} from "./sides.js" */
+import { h } from "../ui/dom.js";
+import { changedRules } from "../ui/house-rules.js";
+import { listed, title, when } from "../ui/words.js";
+import { opponentsOf, sidesOf } from "./sides.js";
+import { throwView } from "./throw.js";
+import { opponentVerdict, reactionVerdict, rollVerdict } from "./verdicts.js";
+
+/**
+ * What a card knows of whoever reads it.
+ * @typedef {object} Reader
+ * @property {Guide} guide
+ * @property {string} [author] The name of the member who made the roll.
+ * @property {(side: Side) => boolean} [plays] Whether the reader is that side's player.
+ * @property {(side: Side) => Picking | undefined} [picking]
+ * @property {unknown} [footer] Who acts next, and the reader's controls.
+ */
+
+/** @type {Record<string, string>} */
+const AUDIENCES = { private: "Private", gm: "GM only" };
+const MOST_NAMED = 2;
+
+/** @param {Roll} roll @param {string} [author] */
+function heading(roll, author) {
+  const { status = "settled", visibility = "table", created_at: at, actor } = roll;
+  const tags = [
+    roll.secret && "Secret",
+    AUDIENCES[visibility],
+    status !== "settled" && title(status),
+  ];
+  const who = actor.name ?? (actor.pool?.sources && author) ?? sidesOf(roll)[0].name;
+  const names = opponentsOf(roll).map(({ name }) => name);
+  const against = names.length > MOST_NAMED ? `${names.length} opponents` : listed(names);
+  return h(
+    "header",
+    {},
+    h("h3", {}, h("bdi", {}, who), against && [h("small", {}, " vs "), h("bdi", {}, against)]),
+    tags.map((tag) => tag && h("span.tag", {}, tag)),
+    at &&
+      h(
+        "time",
+        { datetime: at },
+        author && author !== who && [h("bdi", {}, author), " · "],
+        when(at),
+      ),
+  );
+}
+
+/** @param {Roll} roll @param {Side} side */
+function sideName(roll, { side, name, thrown }) {
+  if (side !== "reaction") return name;
+  const { intent = "", protects_id: id } = /** @type {Reaction} */ (thrown);
+  const ward = id && sidesOf(roll).find((each) => each.thrown.character_id === id)?.name;
+  return `${name} steps in: ${ward ? `protects ${ward}` : title(intent)}`;
+}
+
+/** @param {Roll} roll @param {Side} side @param {Reader} reader */
+const sideView = (roll, side, reader) =>
+  h(
+    "div.side",
+    { role: "group", "aria-label": side.name, class: side.index === undefined ? "" : "minor" },
+    sidesOf(roll).length > 1 && h("p.side-name", {}, sideName(roll, side)),
+    throwView(roll, side, reader.guide, reader.picking?.(side)),
+    side.side === "opponent" && roll.opponents && opponentVerdict(roll, side, reader),
+    side.side === "reaction" && reactionVerdict(side),
+  );
+
+/** @param {string} id @param {Roll} roll @param {Reader} reader */
+export function rollCard(id, roll, reader) {
+  const rules = changedRules(reader.guide, roll.rules);
+  return h(
+    "article.roll",
+    { id, key: id, tabindex: -1, class: roll.status },
+    heading(roll, reader.author),
+    roll.action && h("p.caption", { dir: "auto" }, roll.action),
+    roll.real_action &&
+      h("p.real-action", { dir: "auto" }, h("b", {}, "Really: "), roll.real_action),
+    sidesOf(roll).map((side) => sideView(roll, side, reader)),
+    rollVerdict(roll, reader),
+    rules.length > 0 && h("p.hint", {}, `House rules · ${rules.join(" · ")}`),
+    reader.footer,
+  );
+}

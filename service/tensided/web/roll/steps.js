@@ -1,0 +1,215 @@
+// The forms for one side's next step: a throw, a spend, a Setback's answer or a cost.
+
+/** @import {Can, StoredRoll} from "../client.js" */
+/** @import {Form} from "../ui/form.js" */
+/** @import {Offer} from "./spend-buttons.js" */
+/** @import {Session} from "../state/session.js" */
+/** @import {Side} from "./sides.js" */
+import {
+  fieldsFold,
+  fieldView,
+  firstMissing,
+  summaryOf,
+  valuesOf,
+  valuesToSend,
+} from "../forms/can-fields.js";
+import { choiceView, extrasOf } from "../forms/choice.js";
+import { fill, TensidedError } from "../service.js";
+import { action, fold, formView, submit } from "../ui/buttons.js";
+import { goTo, h } from "../ui/dom.js";
+import { chips } from "../ui/fields.js";
+import { chanceToWin, oddsView } from "../ui/odds.js";
+import { current, query } from "../ui/queries.js";
+import { percent } from "../ui/words.js";
+import { sidesOf } from "./sides.js";
+import { spendButtons } from "./spend-buttons.js";
+
+/** @typedef {{session: Session, roll: StoredRoll, form: Form}} Context */
+
+const MOST_COMPARED = 3;
+const NEARLY_CERTAIN = 0.999;
+
+/** Does what a roll offers. If the roll had moved on, it is fetched and the form is left as it is.
+ * @param {Context} context @param {Can} can @param {Record<string, unknown>} [values] */
+export async function perform({ session, roll, form }, can, values = {}, key = form.key) {
+  try {
+    const changed = await session.perform(can, values, key);
+    session.keepRoll(changed);
+    // Folds stay as they are: whoever throws real dice will throw them again.
+    form.clear();
+    goTo(`roll-${roll.id}`, { focus: false });
+    return /** @type {StoredRoll} */ (changed);
+  } catch (error) {
+    if (error instanceof TensidedError && error.status === 409) {
+      session.keepRoll(await session.api.getRoll(roll.id));
+    }
+    throw error;
+  }
+}
+
+/** Changes whenever the roll or one of its characters does, and with them its odds and its offers.
+ * @param {Session} session @param {StoredRoll} roll */
+export const stateOf = (session, roll) => [
+  session.rereads,
+  roll.version,
+  sidesOf(roll).map(({ thrown }) => session.characters.revision(thrown.character_id)),
+  roll.can.map(({ body }) => session.characters.revision(body.character_id)),
+];
+
+/** @param {Context} context @param {string} slot @param {string} path @param {Can} can
+ * @param {Record<string, unknown>} values */
+function preview({ session, roll, form }, slot, path, can, values) {
+  const body = { ...fill(can, values), version: undefined };
+  return query(`${form.id} ${slot}`, [body, stateOf(session, roll)], () =>
+    session.api.request("POST", path, { body }),
+  );
+}
+
+/** @param {Context} context @param {Side} side @param {Can} can */
+export function throwForm(context, side, can) {
+  const { session, roll, form } = context;
+  const character = session.characters.get(side.thrown.character_id);
+  const values = valuesOf(session, form, can.fields);
+  const oddsOf = (slot = "", more = {}) =>
+    preview(context, slot, `/rolls/${roll.id}/preview`, can, { ...values, ...more });
+  // One of several opponents has chances of its own.
+  const own = (/** @type {any} */ odds) =>
+    side.index === undefined
+      ? odds
+      : odds && { ...odds.opponents?.[side.index], actor: odds.actor, opponent: odds.opponent };
+  const send = () => perform(context, can, valuesToSend(session, form, can.fields));
+  const extras = extrasOf(session, form, can.fields);
+  const more = fold(
+    form,
+    extras.hasFaces ? "Extras and real dice" : "Extras",
+    extras.draw,
+    extras.held,
+  );
+  const label = `Throw for ${side.name}`;
+
+  // With a few options, such as Dodge and Toughness, each is a button that shows its odds.
+  const [base, second] = can.fields.filter(({ required }) => required);
+  if (base?.options && !second && base.options.length <= MOST_COMPARED) {
+    const buttons = base.options.map(({ value, label }) => {
+      const chance = chanceToWin(own(current(oddsOf(value, { [base.pointer]: value }))), can.side);
+      const worth = h("span.worth", {}, chance && [h("b", {}, chance), " to win"]);
+      const run = () => {
+        form.values[base.pointer.slice(1)] = value;
+        return send();
+      };
+      return action(form, [h("span", {}, `Throw ${label}`), " ", worth], run, {
+        class: "spend bright",
+      });
+    });
+    const rest = can.fields.filter((field) => field !== base);
+    const all = () => [choiceView(session, form, rest, character), extras.draw()];
+    const name = extras.hasFaces ? "Powers, spends and real dice" : "Powers, spends and extras";
+    return formView(
+      label,
+      fold(form, name, all, summaryOf(session, form, rest)),
+      h("div.spends", {}, buttons),
+    );
+  }
+  const odds = firstMissing(session, form, can.fields) ? undefined : oddsOf();
+  form.warning = odds?.error?.code === "wrong_state" ? undefined : odds?.error;
+  const terms = { side: can.side, difficulty: roll.difficulty };
+  return formView(
+    label,
+    choiceView(session, form, can.fields, character),
+    more,
+    h("div.launch", {}, submit(form, can.label, send)),
+    odds && oddsView({ ...odds, value: own(odds.value) }, terms),
+  );
+}
+
+/** The chance of winning after a spend, if this member may know it.
+ * @param {Context} context @param {Side} side @param {Can} can */
+function worthOf(context, { index }, can) {
+  if (can.chance === undefined) return undefined;
+  const rerolls = can.fields.some(({ pointer }) => pointer === "/die");
+  const die = rerolls ? context.form.get("/die") : undefined;
+  if (die === undefined && can.chance < NEARLY_CERTAIN) return percent(can.chance);
+  // Only the whole odds tell certainty from a chance that rounds to it.
+  const odds = current(preview(context, can.label, `${can.path}/preview`, can, { "/die": die }));
+  if (can.side === "reaction")
+    return odds?.chance === undefined
+      ? undefined
+      : percent(odds.chance, rerolls ? 1 - odds.chance : undefined);
+  return chanceToWin(index === undefined ? odds : odds?.opponents?.[index], can.side);
+}
+
+/** @type {WeakMap<Form, Set<string>>} A spend that is used up keeps its place, so no other moves there. */
+const spendsShown = new WeakMap();
+
+/** @param {Context} context @param {Side} side @param {Can[]} cans */
+export function spendForm(context, side, cans) {
+  const { session, form } = context;
+  const labels = new Set([...(spendsShown.get(form) ?? []), ...cans.map(({ label }) => label)]);
+  spendsShown.set(form, labels);
+  /** @type {Offer[]} */
+  const offers = [...labels].map((label) => {
+    const can = cans.find((each) => each.label === label);
+    const run = can && (() => perform(context, can, valuesToSend(session, form, can.fields)));
+    return { label, run, chance: can && worthOf(context, side, can) };
+  });
+  const counters = session.characters.get(side.thrown.character_id)?.counters ?? {};
+  const left = session.guide.counters
+    .filter(({ name }) => session.guide.spends?.some((spend) => name.startsWith(spend.name)))
+    .filter(({ name }) => name in counters)
+    .map(({ name, label }) => `${label} ${counters[name]}`);
+  const faces = cans.flatMap(({ fields }) => fields.filter(({ type }) => type === "faces"));
+  return [
+    spendButtons(form, side.thrown, form.get("/die"), offers),
+    left.length > 0 && h("p.hint", {}, `Left: ${left.join(" · ")}`),
+    fieldsFold(session, form, "Real dice", faces.slice(0, 1)),
+  ];
+}
+
+/** @param {Context} context @param {Side} side @param {Can[]} cans */
+export function setbackForm(context, { name }, cans) {
+  const { session, form } = context;
+  const can = cans.find(({ body }) => body.kind === form.get("/kind")) ?? cans[0];
+  form.values.kind = can.body.kind;
+  form.values.cost ??= can.body.cost && { ...can.body.cost };
+  const kinds = cans.map(({ body, label }) => ({ value: body.kind, label }));
+  return formView(
+    `Answer the Setback of ${name}`,
+    chips(form, "/kind", `A Setback for ${name}`, kinds),
+    can.fields.map((field) => fieldView(session, form, field)),
+    submit(form, "Answer", () => perform(context, can, valuesToSend(session, form, can.fields))),
+  );
+}
+
+/** Steps that take no input, such as accepting a cost or passing.
+ * @param {Context} context @param {Can[]} cans */
+export const plainSteps = (context, cans) =>
+  cans.length > 0 &&
+  h(
+    "div.row",
+    {},
+    cans.map((can) =>
+      action(context.form, can.label, () => perform(context, can), {
+        class: can.body.accept === false ? "" : "primary grows",
+      }),
+    ),
+  );
+
+/** @param {Context} context @param {Can} can @param {string} label */
+export function reactionForm(context, can, label) {
+  const { session, form } = context;
+  const isTerm = (/** @type {{pointer: string}} */ { pointer }) =>
+    ["/character_id", "/intent", "/protects_id"].includes(pointer);
+  const choice = can.fields.filter((field) => !isTerm(field));
+  const extras = extrasOf(session, form, choice);
+  const send = async () => {
+    await perform(context, can, valuesToSend(session, form, can.fields));
+    form.reset();
+  };
+  return formView(
+    label,
+    can.fields.filter(isTerm).map((field) => fieldView(session, form, field)),
+    choiceView(session, form, choice, session.characters.get(can.body.character_id)),
+    fold(form, extras.hasFaces ? "Extras and real dice" : "Extras", extras.draw, extras.held),
+    submit(form, "Throw", send),
+  );
+}

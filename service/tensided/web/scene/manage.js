@@ -1,0 +1,138 @@
+// A GM's tools for a running scene: order, groups, newcomers, undo and the end.
+
+/** @import {Can, Scene} from "../client.js" */
+/** @import {Form} from "../ui/form.js" */
+/** @import {Session} from "../state/session.js" */
+import { offered } from "../forms/can-fields.js";
+import { offerFold } from "../forms/offers.js";
+import { action, button, fold, formView, problem, submit } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
+import { number, select, text } from "../ui/fields.js";
+import { formFor, proxyForm } from "../ui/form.js";
+import { idOptions } from "../ui/words.js";
+
+/** @typedef {{was: string, time?: number | string, group?: string}} Row `was` is the character's id. */
+
+/** @param {Form} form @param {Scene} scene @param {string} name @param {number} index */
+function rowView(form, scene, name, index) {
+  /** @type {Row[]} */
+  const rows = form.get("/turns");
+  const others = rows.toSpliced(index, 1);
+  const tool = (
+    /** @type {string} */ sign,
+    /** @type {string} */ label,
+    /** @type {Row[]} */ next,
+  ) => button(sign, () => form.set("/turns", next), { class: "small", "aria-label": label });
+  const moved = (/** @type {number} */ to) => others.toSpliced(Math.max(0, to), 0, rows[index]);
+  return h(
+    "div.item",
+    { key: rows[index].was, role: "group", "aria-label": name },
+    h(
+      "div.titled",
+      {},
+      h("b.grows", {}, name),
+      tool("↑", `Move ${name} up`, moved(index - 1)),
+      tool("↓", `Move ${name} down`, moved(index + 1)),
+      tool("×", `Take ${name} out of the fight`, others),
+    ),
+    h(
+      "div.joined",
+      {},
+      text(form, `/turns/${index}/group`, "Group"),
+      number(form, `/turns/${index}/time`, scene.order === "rounds" ? "Turns had" : "Time", {
+        min: -Infinity,
+      }),
+    ),
+  );
+}
+
+/** @param {Session} session @param {Scene} scene @param {Can} can */
+function arrangeFold(session, scene, can) {
+  const form = formFor(`scene-${scene.id}`);
+  const turns = scene.turns.map(({ character_id: was, time, group }) => ({ was, time, group }));
+  form.follow({ name: scene.name, current_id: scene.current_id, turns });
+  /** @type {Row[]} */
+  const rows = form.get("/turns");
+  const nameOf = (/** @type {Row} */ { was }) =>
+    scene.turns.find((turn) => turn.character_id === was)?.name ??
+    session.characters.get(was)?.name ??
+    "";
+  const save = async () => {
+    const { name, current_id, turns } = form.edits();
+    const entries = turns?.map((/** @type {Row} */ { was, time, group }) => ({
+      character_id: was,
+      time: time === "" ? undefined : time,
+      group: group?.trim(),
+    }));
+    const values = { "/name": name, "/current_id": current_id || undefined, "/turns": entries };
+    session.keepScene(await session.perform(can, values, form.key));
+    form.reset();
+  };
+  const inside = () => {
+    const outside = session.characters
+      .values()
+      .filter(({ id }) => !rows.some(({ was }) => was === id));
+    const adder = proxyForm("newcomer", "", (was) => was && form.set("/turns", [...rows, { was }]));
+    const fighters = rows.map((row) => ({ value: row.was, label: nameOf(row) }));
+    return formView(
+      "Arrange the fight",
+      h(
+        "div.row",
+        {},
+        text(form, "/name", "Name"),
+        select(
+          form,
+          "/current_id",
+          "Whose turn",
+          fighters,
+          scene.current_id ? undefined : "Nobody’s",
+        ),
+      ),
+      rows.map((row, index) => rowView(form, scene, nameOf(row), index)),
+      outside.length > 0 &&
+        select(adder, "/value", "Add to the fight", idOptions(outside), "Choose…"),
+      h(
+        "div.launch",
+        {},
+        problem(form),
+        h(
+          "div.joined",
+          {},
+          submit(form, "Save", save, "primary grows"),
+          button("Discard", () => form.reset()),
+        ),
+      ),
+    );
+  };
+  return fold(form, "Order, group and add", inside, form.isEdited ? ["Not saved yet"] : []);
+}
+
+/** @param {Session} session @param {Scene} scene */
+export function undoButton(session, scene) {
+  const form = formFor("undo");
+  return offered(scene, "undo").map((can) => [
+    action(
+      form,
+      "Undo turn",
+      async () => session.keepScene(await session.perform(can, {}, form.key)),
+      {
+        class: "small",
+      },
+    ),
+    problem(form),
+  ]);
+}
+
+/** @param {Session} session @param {Scene} scene */
+export const sceneTools = (session, scene) => [
+  scene.can
+    ?.filter(({ method }) => method === "PATCH")
+    .map((can) => arrangeFold(session, scene, can)),
+  offered(scene, "end").map((can) =>
+    offerFold(session, "end-scene", can, {
+      label: "End the fight",
+      verb: "End it",
+      done: (ended) => session.keepScene(ended),
+    }),
+  ),
+];

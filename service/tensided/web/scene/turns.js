@@ -1,0 +1,87 @@
+// Whose turn it is, and ending it.
+
+/** @import {Scene} from "../client.js" */
+/** @import {Session} from "../state/session.js" */
+import { fieldsAt, fieldsFold, offered, valuesToSend } from "../forms/can-fields.js";
+import { action, problem } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
+import { select } from "../ui/fields.js";
+import { formFor } from "../ui/form.js";
+
+/** The current turn, and those of its group that end with it. @param {Scene | undefined} scene */
+export function actingNow(scene) {
+  const now = scene?.turns.find(({ character_id: id }) => id === scene.current_id);
+  if (!scene || !now) return [];
+  const withIt = (/** @type {typeof now} */ turn) =>
+    now.group && turn.group === now.group && turn.time === now.time && !turn.out;
+  return scene.turns.filter((turn) => turn === now || withIt(turn));
+}
+
+/** Who is first in line after those who are acting. @param {Scene} scene */
+export function nextUp(scene) {
+  const acting = actingNow(scene);
+  const waiting = scene.turns.filter((turn) => !turn.out && !acting.includes(turn));
+  return waiting.toSorted((a, b) => a.time - b.time).at(0);
+}
+
+/** @param {Session} session */
+export function isMyTurn(session) {
+  const up = session.scene?.current_id;
+  return Boolean(up) && session.plays(up) && offered(session.scene, "turn").length > 0;
+}
+
+/** The form that ends a turn, and the fields of it that apply. @param {Session} session */
+function turnForm(session) {
+  const [can] = offered(session.scene, "turn");
+  const kinds = session.guide.turn_kinds ?? [];
+  const form = formFor("turn", () => ({ kind: kinds.at(-1)?.name }));
+  // A number of Time Units takes the place of a kind.
+  const [kind] = form.get("/units") ? [] : fieldsAt(can, "/kind");
+  const options = kinds.map(({ name, label, units }) => ({
+    value: name,
+    label: `${label} ${units}`,
+  }));
+  return {
+    can,
+    form,
+    kind: kind && { ...kind, options },
+    rare: fieldsAt(can, "/action", "/units"),
+  };
+}
+
+/** What ending the turn would charge, for a button that is far from the field.
+ * @param {Session} session */
+export function turnLength(session) {
+  const { form, kind } = turnForm(session);
+  const chosen = kind?.options.find(({ value }) => value === form.get("/kind"))?.label;
+  const length = chosen ?? (form.get("/units") && `${form.get("/units")} Time Units`);
+  return length && h("small", {}, length);
+}
+
+/** Ends the turn that is current now, and no later one. @param {Session} session */
+export function turnEnder(session) {
+  const { can, form, kind, rare } = turnForm(session);
+  return async () => {
+    const values = valuesToSend(session, form, kind ? [kind, ...rare] : rare);
+    session.keepScene(await session.perform(can, values, `${form.key}-${can.body.version}`));
+    form.clear(["/kind"]);
+  };
+}
+
+/** @param {Session} session */
+export function turnControls(session) {
+  const { can, form, kind, rare } = turnForm(session);
+  if (!can) return problem(form);
+  return h(
+    "div.turn-controls",
+    {},
+    h(
+      "div.joined",
+      {},
+      kind && select(form, "/kind", "The turn takes", kind.options),
+      action(form, "End turn", turnEnder(session), { class: isMyTurn(session) ? "bright" : "" }),
+    ),
+    fieldsFold(session, form, "Describe the turn", rare),
+    problem(form),
+  );
+}

@@ -1,0 +1,300 @@
+// One member's copy of a campaign, kept current by its events.
+
+/** @import {Advantage, Can, Character, DramaToken, Event, Me, Member, Roll, Scene, StoredRoll} from "../client.js" */
+/** @import {Guide} from "../service.js" */
+/** @import {Seat} from "../seats.js" */
+/** @import {Side, Step} from "../roll/sides.js" */
+/** @import {Sit} from "../main.js" */
+import { go, here } from "../address.js";
+import { isUnfinished, nextSteps } from "../roll/sides.js";
+import { updateSeat } from "../seats.js";
+import { HOME, Tensided, TensidedError } from "../service.js";
+import { announce, clearAnnouncements, redraw } from "../ui/dom.js";
+import { noteOwnWrite } from "../ui/form.js";
+import { forgetMemos, WatchedMap } from "../ui/memo.js";
+import { follow } from "./follower.js";
+import { BATCH, eventsBetween, History } from "./history.js";
+import { Queue } from "./queue.js";
+
+const RETRY_MS = 2000;
+// A change to one of these alters what a player may see of the past.
+const SECRECY = ["visibility", "secret", "owner_id"];
+
+/** @template {{id: string}} T @param {T[]} items @returns {[string, T][]} */
+const byId = (items) => items.map((item) => [item.id, item]);
+
+export class Session {
+  /** @type {Me & {member: Member}} Set by the first load, before which nothing is drawn. */
+  me = /** @type {any} */ (undefined);
+  /** @type {Guide} */
+  guide = /** @type {any} */ (undefined);
+  /** @type {Scene | undefined} */
+  scene;
+  /** @type {WatchedMap<Member>} */
+  members = new WatchedMap();
+  /** @type {WatchedMap<Character>} */
+  characters = new WatchedMap();
+  /** @type {WatchedMap<string>} Apart from `characters`, so that old cards ignore a counter's moves. */
+  owners = new WatchedMap();
+  /** @type {WatchedMap<StoredRoll>} */
+  rolls = new WatchedMap();
+  /** @type {Advantage[]} */
+  advantages = [];
+  /** @type {DramaToken[]} */
+  dramaTokens = [];
+  queue = new Queue();
+  history = new History(0);
+  /** @type {"connecting" | "live" | "offline"} */
+  status = "connecting";
+  /** The newest event that has been applied. */
+  seq = 0;
+  /** Counts the times that the past was read again, which puts any search out of date. */
+  rereads = 0;
+  /** @type {"lists" | "all" | undefined} What must be loaded before following the log. */
+  #due = "all";
+  /** @type {Map<string, () => Promise<unknown>>} */
+  #outdated = new Map();
+  #refreshing = false;
+  #following = new AbortController();
+  #onRefused;
+
+  /** @param {Seat} seat @param {Sit} sit @param {() => void} onRefused */
+  constructor({ id, token }, sit, onRefused) {
+    this.seatId = id;
+    this.token = token;
+    this.api = new Tensided(HOME, { token });
+    this.sit = sit;
+    this.#onRefused = onRefused;
+    document.addEventListener("visibilitychange", this.#restart);
+    this.#restart();
+  }
+
+  close() {
+    document.removeEventListener("visibilitychange", this.#restart);
+    this.#following.abort();
+  }
+
+  get isGm() {
+    return this.me.member.role === "gm";
+  }
+
+  /** Whether this member plays in person what belongs to `memberId`. A GM plays all that no player
+   * does, and could only stand in for the rest. @param {string} [memberId] */
+  playsFor(memberId) {
+    if (!this.isGm) return memberId === this.me.member.id;
+    return this.members.get(memberId)?.role !== "player";
+  }
+
+  /** @param {string} [characterId] */
+  plays = (characterId) => this.playsFor(this.owners.get(characterId));
+
+  /** @param {Roll} roll @param {Side} side */
+  playsSide = (roll, { thrown: { character_id: id } }) =>
+    id ? this.plays(id) : this.playsFor(roll.author_id);
+
+  /** @param {Step} step */
+  mustTake = (step) => (step.member_id ? step.member_id === this.me.member.id : this.isGm);
+
+  /** An answer and an event may come in either order. @param {StoredRoll} roll */
+  keepRoll(roll) {
+    if (roll.version < (this.rolls.get(roll.id)?.version ?? 0)) return;
+    this.rolls.set(roll.id, roll);
+    this.queue.update(roll.id, nextSteps(roll).some(this.mustTake));
+  }
+
+  /** @param {Character} character */
+  keepCharacter(character) {
+    this.owners.set(character.id, character.owner_id ?? "");
+    if (character.archived) this.characters.delete(character.id);
+    else this.characters.set(character.id, character);
+  }
+
+  /** @param {Scene | undefined} scene */
+  keepScene(scene) {
+    const before = this.scene;
+    if (scene && scene.id === before?.id && scene.version < before.version) return;
+    this.scene = scene?.status === "running" ? scene : undefined;
+    // The Roll tab moves on to whoever of this member's is up next.
+    const next = this.scene?.current_id;
+    const moved = this.seq > 0 && next && next !== before?.current_id;
+    if (moved && here().as && this.plays(next)) go({ as: undefined }, { replace: true });
+  }
+
+  /** @param {Can} can @param {Record<string, unknown>} values @param {string} key */
+  perform = (can, values, key) => this.api.perform(can, values, { key });
+
+  /** Loads older events, past any stretch that this member cannot see. */
+  async loadEarlier() {
+    const { history } = this;
+    const before = history.pages.length;
+    while (history.start > 0 && history.pages.length === before) {
+      const start = Math.max(0, history.start - BATCH);
+      const events = await eventsBetween(this.api, start, history.start);
+      if (history !== this.history) return;
+      this.#keepRollsOf(events);
+      history.addOlder(events, start);
+    }
+  }
+
+  /** The newest rolls that wait on this member. */
+  #awaiting() {
+    return this.api.request("GET", "/rolls", { query: { awaiting: "me", limit: BATCH } });
+  }
+
+  /** @param {{items: StoredRoll[], next?: string}} page */
+  #keepAwaiting({ items, next }) {
+    for (const roll of items.toReversed()) this.keepRoll(roll);
+    this.queue.hasMore = Boolean(next);
+  }
+
+  /** @param {Event[]} events */
+  #keepRollsOf(events) {
+    for (const { roll } of events) if (roll) this.keepRoll(/** @type {StoredRoll} */ (roll));
+  }
+
+  #loadMembers = async () => this.members.replace(byId(await this.api.list("/members")));
+  #loadAdvantages = async () => (this.advantages = await this.api.list("/advantages"));
+  #loadDramaTokens = async () => (this.dramaTokens = await this.api.list("/drama-tokens"));
+  #loadAwaiting = async () => this.#keepAwaiting(await this.#awaiting());
+
+  #loadCharacters = async () => {
+    /** @type {Character[]} */
+    const all = await this.api.list("/characters");
+    this.characters.replace(byId(all));
+    for (const character of all) this.keepCharacter(character);
+  };
+
+  #loadScene = async () => {
+    const { can, scene } = await this.api.getMe();
+    this.me.can = can;
+    this.keepScene(scene);
+  };
+
+  /** @param {AbortSignal} signal */
+  async #load(signal) {
+    const me = /** @type {Session["me"]} */ (await this.api.getMe());
+    const rereads = this.#due === "all";
+    // What was loaded of the log is read again in full, so that the reader keeps their place.
+    const start = this.me ? this.history.start : Math.max(0, me.last_seq - BATCH);
+    const [events, awaiting, games] = await Promise.all([
+      rereads ? eventsBetween(this.api, start, me.last_seq) : [],
+      this.#awaiting(),
+      this.guide ? undefined : this.api.request("GET", "/games"),
+      this.#loadMembers(),
+      this.#loadCharacters(),
+      this.#loadAdvantages(),
+      this.#loadDramaTokens(),
+    ]);
+    if (signal.aborted) return;
+    const { campaign, member } = (this.me = me);
+    this.guide ??= games.items.find((/** @type {Guide} */ each) => each.game === campaign.game);
+    this.keepScene(me.scene);
+    if (rereads) {
+      Object.assign(this, { rolls: new WatchedMap(), queue: new Queue(), seq: me.last_seq });
+      this.history = new History(start);
+      this.rereads++;
+      clearAnnouncements();
+    }
+    this.#keepAwaiting(awaiting);
+    this.#keepRollsOf(events);
+    this.history.addNewer(events);
+    this.#due = undefined;
+    updateSeat(this.seatId, {
+      memberId: member.id,
+      campaign: campaign.name,
+      member: member.name,
+      role: member.role,
+      importedAt: campaign.imported ? campaign.created_at : undefined,
+    });
+    forgetMemos();
+    redraw();
+  }
+
+  /** What an event makes it necessary to load again, beyond its own subject. @param {Event} event */
+  #upsets({ kind, changed = [], subject_member_id: member }) {
+    const isSecrecy = kind === "hidden" || changed.some((name) => SECRECY.includes(name));
+    // These also change whom a roll waits on.
+    const isHandover =
+      kind === "member.removed" || ["role", "owner_id"].some((name) => changed.includes(name));
+    if (isHandover || (isSecrecy && !this.isGm)) return "all";
+    return kind === "campaign.changed" || member === this.me.member.id ? "lists" : undefined;
+  }
+
+  /** @param {Event} event */
+  #apply(event) {
+    const { kind, roll, character_id: id } = event;
+    if (kind !== "hidden") announce(event.text);
+    if (event.member_id === this.me.member.id) noteOwnWrite();
+    if (kind === "roll.created" && this.queue.waiting.size === 0) {
+      const pinned = this.queue.pinned.values().map((each) => this.rolls.get(each));
+      if (!pinned.some((each) => each && isUnfinished(each))) this.queue.clearAnswered(roll?.id);
+    }
+    this.seq = event.seq;
+    this.#keepRollsOf([event]);
+    this.history.addNewer([event]);
+
+    // A burst of events costs one request for each thing that it outdates.
+    const [subject] = kind.split(".");
+    const due = this.#outdated;
+    if (subject === "member") due.set("members", this.#loadMembers);
+    else if (subject === "drama_token") due.set("tokens", this.#loadDramaTokens);
+    else if (subject === "advantage") {
+      due.set("advantages", this.#loadAdvantages).set("characters", this.#loadCharacters);
+    } else if (id) due.set(id, async () => this.keepCharacter(await this.api.getCharacter(id)));
+    if (["scene", "character"].includes(subject) || (subject === "counter" && this.scene)) {
+      due.set("scene", this.#loadScene);
+    }
+    if (this.queue.hasMore && this.queue.waiting.size < BATCH / 2) {
+      due.set("awaiting", this.#loadAwaiting);
+    }
+    this.#refresh();
+    redraw();
+  }
+
+  async #refresh() {
+    if (this.#refreshing) return;
+    this.#refreshing = true;
+    for (const [name, load] of this.#outdated) {
+      this.#outdated.delete(name);
+      await load().catch(() => this.#reload("lists"));
+      redraw();
+    }
+    this.#refreshing = false;
+  }
+
+  /** @param {"lists" | "all"} what */
+  #reload(what) {
+    this.#outdated.clear();
+    if (this.#due !== "all") this.#due = what;
+    if (!this.#following.signal.aborted) this.#restart();
+  }
+
+  #restart = () => {
+    this.#following.abort();
+    this.#following = new AbortController();
+    this.#follow(this.#following.signal);
+  };
+
+  /** @param {AbortSignal} signal */
+  async #follow(signal) {
+    const onStatus = (/** @type {Session["status"]} */ status) => {
+      this.status = status;
+      redraw();
+    };
+    try {
+      if (this.#due) await this.#load(signal);
+      for await (const event of follow(this.api, { after: this.seq, signal, onStatus })) {
+        if (signal.aborted) return;
+        const upset = this.#upsets(event);
+        this.#apply(event);
+        if (upset) return this.#reload(upset);
+      }
+    } catch (error) {
+      if (signal.aborted) return;
+      if (!(error instanceof TensidedError)) throw error;
+      if (error.status === 401) return this.#onRefused();
+      onStatus("offline");
+      setTimeout(() => signal.aborted || this.#reload("lists"), RETRY_MS);
+    }
+  }
+}

@@ -1,0 +1,130 @@
+// The forms that make a new roll, and that call for one.
+
+/** @import {NewRoll} from "./new-roll.js" */
+import { fieldView, summaryOf } from "../forms/can-fields.js";
+import { choiceView, extrasOf } from "../forms/choice.js";
+import { isMyTurn, turnEnder, turnLength } from "../scene/turns.js";
+import { action, fold, formView, problem, submit } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
+import { InputError } from "../ui/form.js";
+import { pastTheCap } from "../ui/house-rules.js";
+import { chanceToWin, oddsView } from "../ui/odds.js";
+import { current } from "../ui/queries.js";
+import { listed } from "../ui/words.js";
+
+/** The terms that are in sight, and a fold for the rest. @param {NewRoll} roll */
+function termsView({ session, form, choice, terms, against, audience }) {
+  const view = (/** @type {(typeof terms)[number]} */ field) => fieldView(session, form, field);
+  const intent = terms.filter(({ pointer }) => pointer === "/intent");
+  // With opponents to take the effect, a Target is seldom wanted.
+  const ofIntent = terms.filter(
+    ({ when, pointer }) => when && !(pointer === "/target_id" && against.ids.length),
+  );
+  const rare = [
+    ...terms.filter((field) => ![...intent, ...ofIntent].includes(field)),
+    ...against.fixing,
+  ];
+  const extras = extrasOf(session, form, choice);
+  return [
+    h("div.row", {}, against.menu(), intent.map(view)),
+    against.details(),
+    h("div.row.optional", {}, ofIntent.map(view)),
+    audience.secretView(),
+    fold(
+      form,
+      extras.hasFaces ? "Action, extras and real dice" : "Action and extras",
+      () => [rare.map(view), audience.seenByView(), extras.draw()],
+      [...summaryOf(session, form, rare), ...audience.seenBy, ...extras.held],
+    ),
+  ];
+}
+
+/** In a fight the form may be off the screen, so the line above its button says what it holds.
+ * @param {NewRoll} roll */
+function gist({ session, form, choice, terms, against, audience }) {
+  const values = summaryOf(session, form, [...choice, ...terms]).map((each) =>
+    each.replace(/^(Ability|Attribute|Approach|Powers?|Intent): /, ""),
+  );
+  const names = against.ids.map((id) => session.characters.get(id)?.name ?? "");
+  const secret = audience.values["/secret"] && "Secret";
+  const aim = names.length > 2 ? `${names.length} targets` : listed(names);
+  const all = [...values, aim && `at ${aim}`, ...audience.seenBy, secret].filter(Boolean);
+  const lacksAim = !Object.values(against.values()).some(Boolean);
+  return h("p.gist", {}, [...all, ...(lacksAim ? ["Tap a target"] : [])].join(" · "));
+}
+
+/** @param {NewRoll} roll @param {string} name */
+export function rollForm(roll, name) {
+  const { session, form, actors } = roll;
+  const previews = roll.previews();
+  const odds = previews.length === 1 ? previews[0] : undefined;
+  form.warning = previews.find(({ error }) => error)?.error;
+  const chance = chanceToWin(current(odds));
+  const note = pastTheCap(
+    odds?.value?.actor?.pool,
+    session.guide,
+    session.me.campaign.settings.rules,
+  );
+  const isUp = isMyTurn(session) && actors.some(({ id }) => id === session.scene?.current_id);
+  const rollAndEnd = async () => {
+    const endTurn = turnEnder(session);
+    await roll.send();
+    await endTurn();
+  };
+  const label = [
+    actors.length > 1 ? `Roll ${actors.length}` : "Roll",
+    chance && !isUp && h("small", { "aria-hidden": true }, chance),
+  ];
+  return formView(
+    `Roll for ${name}`,
+    choiceView(session, form, roll.choice, actors[0]),
+    termsView(roll),
+    h(
+      "div.odds-room",
+      {},
+      (odds && oddsView(odds, { difficulty: roll.against.values()["/difficulty"], note })) ??
+        h(
+          "p.empty",
+          {},
+          previews.length > 1 ? "Each target shows its own chance." : "The odds show here.",
+        ),
+    ),
+    h(
+      "div.launch",
+      { class: roll.against.ids.length ? "aimed" : "" },
+      problem(form),
+      session.scene && gist(roll),
+      h(
+        "div.joined",
+        {},
+        submit(form, label, () => roll.send(), "primary big grows"),
+        isUp &&
+          action(form, ["Roll and end turn", turnLength(session)], rollAndEnd, {
+            class: "bright and-end",
+          }),
+      ),
+    ),
+  );
+}
+
+/** @param {NewRoll} roll @param {unknown} who The control that chooses the actors. */
+export function callForm(roll, who) {
+  const { session, form, actors } = roll;
+  const call = () => {
+    if (!actors.length) throw new InputError("Choose who rolls.", "/who");
+    return roll.send();
+  };
+  const fixable = roll.choice.map((field) => ({ ...field, label: `Fix the ${field.label}` }));
+  return formView(
+    "Call for a roll",
+    who,
+    choiceView(session, form, fixable),
+    termsView(roll),
+    h(
+      "div.launch",
+      {},
+      problem(form),
+      submit(form, actors.length > 1 ? `Call ${actors.length} rolls` : "Call", call, "primary big"),
+    ),
+  );
+}

@@ -1,0 +1,55 @@
+// House rules: their form and their wording, drawn from what `/games` lists.
+
+/** @import {CountedPool} from "../client.js" */
+/** @import {Form} from "./form.js" */
+/** @import {Guide} from "../service.js" */
+import { button, fold } from "./buttons.js";
+import { h } from "./dom.js";
+import { number, select } from "./fields.js";
+import { same } from "./merge.js";
+import { counted, title } from "./words.js";
+
+/** @typedef {Record<string, any>} Rules */
+
+/** Every rule of the game, with the default where `rules` has none.
+ * @param {Guide} guide @param {Rules} [rules] @returns {Rules} */
+export const allRules = (guide, rules) => ({
+  ...Object.fromEntries(guide.rules.map((rule) => [rule.name, rule.default])),
+  ...rules,
+});
+
+/** Such as "Hit on: 6", for each rule that is not the default.
+ * @param {Guide} guide @param {Rules} [rules] */
+export const changedRules = (guide, rules = {}) =>
+  guide.rules
+    .filter(({ name, default: usual }) => name in rules && !same(rules[name], usual))
+    .map(({ name, label }) => `${label}: ${title(String(rules[name]))}`);
+
+/** The fields for a form's `/rules`. @param {Form} form @param {Guide} guide */
+export function rulesFold(form, guide) {
+  const changed = changedRules(guide, form.get("/rules"));
+  const fields = () =>
+    guide.rules.map(({ name, label, use, min, max, options }) => {
+      const pointer = `/rules/${name}`;
+      const field = options
+        ? select(form, pointer, label, options)
+        : number(form, pointer, label, { min, max });
+      return h("div.rule", { key: name }, field, h("p.hint", {}, use));
+    });
+  const restore = () => form.set("/rules", allRules(guide));
+  const inside = () => [
+    fields(),
+    changed.length > 0 && button("Use the game’s own rules", restore, { class: "small" }),
+  ];
+  return fold(form, "House rules", inside, changed);
+}
+
+/** Says what became of the dice past the cap, if there were any.
+ * @param {CountedPool | undefined} pool @param {Guide} guide @param {Rules} [rules] */
+export function pastTheCap(pool, guide, rules) {
+  if (pool?.automatic_hits === undefined || !pool.sources) return "";
+  const past = pool.sources.reduce((sum, { dice }) => sum + dice, 0) - pool.dice;
+  if (past <= 0) return "";
+  const lost = past - pool.automatic_hits * allRules(guide, rules).dice_per_automatic_hit;
+  return `${counted(past, "die", "dice")} past the cap of ${pool.dice}${lost ? `, ${lost} lost` : ""}`;
+}

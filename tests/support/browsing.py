@@ -1,5 +1,8 @@
 """People at the table page, each in a browser context of their own."""
 
+import os
+import re
+
 from playwright.sync_api import expect
 
 PHONE = {"width": 360, "height": 740}
@@ -13,7 +16,19 @@ QUIET = [
     "--disable-sync",
 ]
 # Only against hanging.
-PATIENCE_MS = 60_000
+PATIENCE_MS = int(os.environ.get("BROWSER_PATIENCE_MS", "60000"))
+# Keeps every byte of every answer, the event stream's included.
+WIRETAP = """{
+  const real = fetch;
+  window.heard = [];
+  window.fetch = async (...given) => {
+    const response = await real(...given);
+    const at = heard.push(`${response.url} `) - 1;
+    const tap = new WritableStream({write: (text) => void (heard[at] += text)});
+    response.clone().body?.pipeThrough(new TextDecoderStream()).pipeTo(tap).catch(() => {});
+    return response;
+  };
+}"""
 
 
 class Visitors:
@@ -50,6 +65,14 @@ class Visitors:
         expect_live(page)
         return page
 
+    def wiretapped(self, caller, **options):
+        """A seated page, whose traffic `heard` gives."""
+        page = self.blank(caller.url, **options)
+        page.add_init_script(WIRETAP)
+        page.goto(link_of(caller))
+        expect_live(page)
+        return page
+
     def close(self):
         for context in self._contexts:
             context.close()
@@ -57,6 +80,10 @@ class Visitors:
 
 def link_of(caller):
     return f"{caller.url}/#token={caller.token}"
+
+
+def heard(page):
+    return "\n".join(page.evaluate("heard"))
 
 
 def expect_live(page):
@@ -95,3 +122,24 @@ def card(within, text=""):
 
 def waiting(page):
     return page.get_by_role("region", name="Waiting on you")
+
+
+def fight(page):
+    return page.get_by_role("region", name="Fight")
+
+
+def choose(within, label, option):
+    field(within, label).select_option(label=option)
+
+
+def throw_real_dice(within, faces):
+    """Types faces, first opening the fold that holds their field if it is closed."""
+    fold = button(within, re.compile("real dice", re.IGNORECASE))
+    if fold.get_attribute("aria-expanded") == "false":
+        fold.click()
+    field(within, "Faces of real dice").fill(faces)
+
+
+def lose_answers(page, path):
+    """Requests to `path` reach the server, and their answers never come back."""
+    page.route(f"**{path}", lambda route: route.fetch() and route.abort())

@@ -1,45 +1,10 @@
 """Every view, at both sizes and in both themes. SCREENSHOTS=FOLDER also saves a picture of each."""
 
-import os
 import re
-from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import DESKTOP, PHONE, card, field, form, pick, press, turn_to, waiting
-from tests.support.servers import ROOT
-
-AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-AUDIT = """async () => (await axe.run({resultTypes: ["violations"], preload: false})).violations
-    .filter(({impact}) => impact !== "minor")
-    .flatMap(({id, nodes}) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))"""
-SIDEWAYS = """[...document.querySelectorAll("html, .desk, .story, .panel, .roll")]
-    .filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.className)"""
-
-
-@pytest.fixture
-def look():
-    if not AXE.exists():
-        pytest.skip("axe-core is not installed (npm install)")
-
-    def at(page, name, *, tab=None):
-        if not page.evaluate("'axe' in window"):
-            page.evaluate(AXE.read_text(encoding="utf-8"))
-        for size, theme in ((PHONE, "dark"), (DESKTOP, "light")):
-            page.set_viewport_size(size)
-            if tab and size is PHONE:
-                turn_to(page, tab)
-            page.emulate_media(color_scheme=theme)
-            assert page.evaluate(AUDIT) == [], name
-            assert page.evaluate(SIDEWAYS) == [], name
-            if folder := os.environ.get("SCREENSHOTS"):
-                for each in ("light", "dark"):
-                    page.emulate_media(color_scheme=each)
-                    path = Path(folder) / f"{name}-{size['width']}-{each}.png"
-                    page.screenshot(path=path, full_page=True)
-
-    return at
+from tests.support.browsing import card, field, form, pick, press, turn_to, waiting
 
 
 def test_the_front_page_is_accessible_and_fits(visitors, url, look):
@@ -78,7 +43,10 @@ def test_a_totals_table_is_accessible_and_fits(visitors, totals, look):
     expect(form(ana, "Roll for").locator(".threshold")).to_have_text("Needs 45")
     expect(card(ana, "crane").locator(".worth")).to_have_count(2)
     look(ana, "totals-roll")
-    pick(waiting(ana), "Dodge")
+    press(waiting(ana), re.compile("real dice"))
+    field(ana, "Command for Firebike Mike").fill("aim + t")
+    press(ana, "Help")
+    press(ana, "Search")
     look(ana, "totals-log", tab="Log")
 
     gm = visitors.seated(totals.gm)
@@ -91,6 +59,9 @@ def test_a_totals_table_is_accessible_and_fits(visitors, totals, look):
     field(gm, "Player’s name").fill("Cat")
     press(gm, "Invite")
     expect(field(gm, "Invite link for Cat")).to_be_visible()
+    press(gm, "House rules")
+    press(gm, "Are they fair?")
+    expect(gm.locator(".face-counts")).to_be_visible()
     look(gm, "campaign")
 
 

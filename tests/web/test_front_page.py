@@ -1,4 +1,4 @@
-"""The front page: the dice tray, and the ways into a campaign."""
+"""The dice tray on the front page."""
 
 import re
 
@@ -8,13 +8,10 @@ from playwright.sync_api import expect
 from tests.support.browsing import (
     button,
     card,
-    expect_live,
     field,
     form,
-    link_of,
     pick,
     press,
-    turn_to,
 )
 
 
@@ -69,9 +66,7 @@ def test_only_certainty_is_shown_as_0_or_100_percent(visitors, url):
 
 def test_a_bad_number_is_explained_beside_its_field_and_kept(visitors, url):
     page = totals_tray(visitors, url, "lots", 15)
-    expect(field(page, "Ability dice")).to_have_accessible_description(
-        re.compile("^Ability dice .*number")
-    )
+    expect(field(page, "Ability dice")).to_have_accessible_description(re.compile("^This .*number"))
     expect(field(page, "Ability dice")).to_have_value("lots")
     expect(page.get_by_role("alert")).to_have_count(1)
 
@@ -93,56 +88,39 @@ def test_dice_tumble_unless_less_motion_is_asked_for(visitors, url, motion, name
     expect(card(page).locator(".d10").first).to_have_css("animation-name", name)
 
 
-def test_a_campaign_starts_in_one_step_and_players_join_by_link(visitors, url):
-    gm = visitors.at(url)
-    field(gm, "Campaign name").fill("Night Market")
-    gm.keyboard.press("Enter")
-    expect(gm.get_by_role("heading", name="Keep your own link")).to_be_visible()
-    field(gm, "Player’s name").fill("Ana")
-    press(gm, "Invite")
-    link = field(gm, "Invite link for Ana").input_value()
-    # As on plain HTTP.
-    gm.evaluate("delete Navigator.prototype.clipboard")
-    press(gm, "Copy: Invite link for Ana")
-    expect(gm.get_by_role("log")).to_contain_text("Copied")
+def test_house_rules_change_the_odds_and_how_the_dice_are_drawn(visitors, url, anyone):
+    page = visitors.at(url)
+    [rules] = [game["rules"] for game in anyone.get("/games")["items"] if game["game"] == "hits"]
+    label = {rule["name"]: rule["label"] for rule in rules}
+    press(page, "House rules")
+    field(page, label["hit_on"]).fill("2")
+    field(page, label["dice_cap"]).fill("3")
+    expect(page.locator(".in-hand")).to_contain_text("3 dice past the cap of 3, 1 lost")
 
-    ana, asked = visitors.blank(url), []
-    ana.on("request", lambda request: asked.append(request.url))
-    ana.goto(link)
-    expect(ana.get_by_role("heading", name="Night Market")).to_be_visible()
-    assert ana.url == f"{url}/"
-    assert f"{url}/client.js" in asked
-    assert not any(link.split("#token=")[1] in each for each in asked)
-    ana.reload()
-    expect(ana.get_by_role("heading", name="You have no hero yet")).to_be_visible()
+    def throw_known_faces(route):
+        route.continue_(post_data={**route.request.post_data_json, "faces": [1, 2, 10]})
 
-    # Trying a player's link does not cost the GM their own seat.
-    gm.goto(link)
-    expect(gm.get_by_role("banner")).to_contain_text("Ana")
-    press(gm, "Front page")
-    press(gm, "Night Market as GM")
-    expect(gm.get_by_role("heading", name="An empty stage")).to_be_visible()
+    page.route("**/resolve", throw_known_faces)
+    press(page, "Roll")
+    expect(card(page).get_by_role("img", name="2, 1 hit").first).to_be_visible()
+    expect(card(page)).to_contain_text(f"{label['hit_on']}: 2")
+    press(page, "Use the game’s own rules")
+    expect(page.locator(".in-hand")).to_contain_text("6 dice")
+    expect(card(page)).to_contain_text(f"{label['hit_on']}: 2")
 
 
-def test_a_replaced_link_turns_its_holder_away(visitors, hits):
-    ana, gm = visitors.seated(hits.ana), visitors.seated(hits.gm)
-    turn_to(gm, "Campaign")
-    line = gm.get_by_role("listitem", name="Ana")
-    for name in ("Manage", "Replace the link", "Yes, replace the link"):
-        press(line, name)
-    expect(ana.get_by_role("alert")).to_contain_text("no longer opens a table")
-    field(ana, "Invite link").fill(link_of(hits.ana))
-    press(ana, "Join")
-    expect(field(ana, "Invite link")).to_have_accessible_description(re.compile("opens no table"))
-    field(ana, "Invite link").fill(field(gm, "Invite link for Ana").input_value())
-    press(ana, "Join")
-    expect_live(ana)
-
-
-def test_a_sign_up_key_is_asked_for_when_the_server_wants_one(visitors, start_server, tmp_path):
-    page = visitors.at(start_server(f"sqlite:///{tmp_path / 'db'}", signup_key="sesame").url)
-    field(page, "Campaign name").fill("Locked")
-    press(page, "Start as GM")
-    field(page, "Sign-up key").fill("sesame")
-    press(page, "Start as GM")
-    expect(page.get_by_role("heading", name="Locked")).to_be_visible()
+def test_the_tray_keeps_names_and_picked_dice_apart(visitors, url):
+    page = totals_tray(visitors, url, 2, 15)
+    for _ in range(2):
+        press(page, "Add Borrowed Power")
+    expect(page.locator(".in-hand")).to_contain_text("4 dice")
+    pick(page, "An opponent")
+    press(page, "Roll")
+    press(card(page).get_by_role("group", name="You"), re.compile("^Die 2"))
+    pick(card(page), "The opposition")
+    expect(card(page).locator(".die[aria-pressed=true]")).to_have_count(0)
+    press(page, "Name the trait or the Power")
+    field(page, "Drama Trait").fill("Proud")
+    press(page, re.compile("Play Proud"))
+    expect(card(page).locator(".spent")).to_contain_text("Proud")
+    expect(button(page, re.compile("Play Proud"))).to_have_count(0)

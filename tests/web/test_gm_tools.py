@@ -5,9 +5,10 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.browsing import button, card, field, form, pick, press, turn_to
+from tests.support.callers import Caller
 
 
-def test_an_npc_is_made_duplicated_adjusted_and_archived(visitors, totals):
+def test_an_npc_is_made_copied_adjusted_and_archived(visitors, totals):
     gm = visitors.seated(totals.gm)
     turn_to(gm, "Characters")
     press(gm, "New character")
@@ -17,7 +18,8 @@ def test_an_npc_is_made_duplicated_adjusted_and_archived(visitors, totals):
     for label, value in typed.items():
         field(form(gm, "New character"), label).fill(value)
     press(gm, "Save")
-    press(gm.get_by_role("article", name="Drone"), "Duplicate")
+    press(gm.get_by_role("article", name="Drone"), "Make copies")
+    press(gm, "Copy")
     copy = gm.get_by_role("article", name="Drone 2")
     press(copy, "4 Structure")
     field(copy, "Change").fill("-3")
@@ -28,6 +30,7 @@ def test_an_npc_is_made_duplicated_adjusted_and_archived(visitors, totals):
     assert first["sheet"]["powers"] == [{"name": "Laser", "dice": 1, "tags": ["light", "hot"]}]
 
     press(copy, "Archive")
+    press(copy, "Yes, archive")
     expect(copy).to_have_count(0)
     press(gm, "Archived characters")
     press(gm, "Restore")
@@ -75,9 +78,13 @@ def test_settings_and_roles_take_effect_on_a_players_page(visitors, hits):
     press(line, "Manage")
     press(line, "Make a GM")
     expect(form(ana, "Call for a roll")).to_be_visible()
+    own = gm.get_by_role("listitem", name="GM")
+    press(own, "Manage")
+    press(own, "Make a player")
+    press(own, "Cancel")
     press(line, "Remove")
     press(line, "Yes, remove")
-    expect(ana.get_by_role("alert")).to_contain_text("no longer opens a table")
+    expect(ana.get_by_role("alert")).to_contain_text("no longer opens “Harbour”")
 
 
 def test_a_campaign_is_exported_deleted_and_imported(visitors, hits, tmp_path):
@@ -93,19 +100,56 @@ def test_a_campaign_is_exported_deleted_and_imported(visitors, hits, tmp_path):
     expect(form(gm, "Dice tray")).to_be_visible()
     hits.gm.refused("unauthenticated", "GET", "/me")
 
+    (tmp_path / "picture").write_bytes(b"GIF89a")
+    field(gm, "Exported file").set_input_files(tmp_path / "picture")
+    press(gm, "Import")
+    expect(gm.get_by_role("alert")).to_contain_text("not an exported campaign")
     field(gm, "Exported file").set_input_files(tmp_path / "export")
     press(gm, "Import")
     expect(gm.get_by_role("banner")).to_contain_text("Imported")
     expect(card(gm, "before the move")).to_be_visible()
+    expect(gm.locator(".desk")).to_contain_text(re.compile("needs a new link.*seated as GM"))
+    press(gm, "Front page")
+    expect(button(gm, re.compile("Harbour as GM · imported"))).to_be_visible()
 
 
-def test_a_long_log_is_read_back_a_page_at_a_time(visitors, hits):
-    for number in range(110):
-        hits.gm.post("/rolls/command", {"command": f"1h vs 1 # roll {number}."})
-    ana = visitors.seated(hits.ana)
-    expect(ana.locator(".log .roll")).to_have_count(50)
-    press(ana, "Show earlier")
-    expect(ana.locator(".log .roll")).to_have_count(100)
-    press(ana, "Show earlier")
-    expect(ana.locator(".caption")).to_have_text([f"roll {n}." for n in reversed(range(110))])
-    expect(button(ana, re.compile("earlier"))).to_have_count(0)
+def test_house_rules_and_own_counters_reach_a_player(visitors, hits, anyone):
+    [rules] = [game["rules"] for game in anyone.get("/games")["items"] if game["game"] == "hits"]
+    label = {rule["name"]: rule["label"] for rule in rules}
+    hits.gm.post("/rolls/command", {"command": "2h vs 1 # Before", "faces": [5, 7]})
+    gm, ana = visitors.seated(hits.gm), visitors.seated(hits.ana)
+    turn_to(gm, "Campaign")
+    press(gm, "House rules")
+    field(gm, label["hit_on"]).fill("5")
+    press(gm, "Save settings")
+    expect(button(gm, "Save settings")).to_have_count(0)
+    hits.gm.post("/rolls/command", {"command": "2h vs 1 # After", "faces": [5, 7]})
+    expect(card(ana, "After").locator(".die.hit")).to_have_count(2)
+    expect(card(ana, "Before").locator(".die.hit")).to_have_count(1)
+
+    press(ana, "Edit sheet")
+    press(ana, "Add Counter")
+    ana.keyboard.type("Ammo")
+    press(ana, "Save")
+    press(ana, "0 Ammo")
+    field(ana, "Change").fill("6")
+    press(ana, "Adjust Ammo")
+    expect(button(ana, "6 Ammo")).to_be_visible()
+    turn_to(ana, "Campaign")
+    expect(ana.locator(".desk")).to_contain_text(f"{label['hit_on']}: 5")
+
+
+def test_the_face_counts_say_whether_the_dice_look_fair(visitors, url):
+    made = Caller(url).post("/campaigns", {"name": "Harbour", "game": "totals", "seed": "fair"})
+    caller = Caller(url, made["token"])
+    gm = visitors.seated(caller)
+    turn_to(gm, "Campaign")
+    press(gm, "Are they fair?")
+    expect(gm.locator(".desk")).to_contain_text("too few dice")
+    caller.post("/rolls/command", {"command": "100d10"})
+    expect(gm.locator(".desk")).to_contain_text("These look fair")
+    counts = caller.get("/dice")
+    expect(gm.locator(".face-counts span")).to_have_text([str(each) for each in counts["faces"]])
+    gm.route("**/dice", lambda route: route.fulfill(json={**counts, "p_value": 0.0001}))
+    caller.post("/notes", {"text": "Look again"})
+    expect(gm.locator(".desk")).to_contain_text("unusually uneven")

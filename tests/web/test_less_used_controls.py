@@ -4,9 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.browsing import card, expect_live, field, form, pick, press, turn_to, waiting
-from tests.support.callers import Caller
-from tests.support.servers import wait_until
+from tests.support.browsing import card, field, form, pick, press, turn_to, waiting
 
 
 def test_a_power_is_borrowed_before_and_after_the_throw_until_it_is_learned(visitors, totals):
@@ -37,7 +35,7 @@ def test_a_gm_fixes_the_answer_to_a_shot_and_throws_it_for_an_absent_player(visi
     pick(shot, "Aim 2")
     field(shot, "Against").select_option(label="Firebike Mike")
     press(shot, re.compile("extras"))
-    field(shot, "They must throw").select_option(label="Self-Control")
+    field(shot, "Their Ability").select_option(label="Self-Control 2")
     press(shot, "Roll")
     expect(waiting(ana)).to_contain_text("Throw Self-Control")
     press(card(gm, "Robot"), "Act for Firebike Mike")
@@ -45,29 +43,13 @@ def test_a_gm_fixes_the_answer_to_a_shot_and_throws_it_for_an_absent_player(visi
     expect(card(ana, "Robot")).to_contain_text("Self-Control 2")
 
 
-def test_a_member_is_renamed(visitors, hits):
+def test_a_member_is_renamed_from_their_present_name(visitors, hits):
     gm = visitors.seated(hits.gm)
     turn_to(gm, "Campaign")
     press(gm.get_by_role("listitem", name="Ben"), "Manage")
+    hits.gm.patch(f"/members/{hits.ben.id}", {"name": "Benny"})
+    expect(field(form(gm, "Rename Benny"), "Name")).to_have_value("Benny")
     field(form(gm, "Rename Ben"), "Name").fill("Benedict")
     press(gm, "Rename")
     expect(gm.get_by_role("listitem", name="Benedict")).to_be_visible()
     assert hits.ben.get("/me")["member"]["name"] == "Benedict"
-
-
-def test_a_player_replaces_their_link_and_signs_out(visitors, hits):
-    ana = visitors.seated(hits.ana)
-    turn_to(ana, "Campaign")
-    press(ana, "Show my link")
-    press(ana, "Replace my link")
-    press(ana, re.compile("^Yes"))
-    wait_until(lambda: hits.ana.send("GET", "/me").status_code == 401)
-    expect_live(ana)
-    token = ana.locator(".copyable input").first.input_value().partition("#token=")[2]
-    assert Caller(hits.ana.url, token).get("/me")["member"]["name"] == "Ana"
-
-    turn_to(ana, "Campaign")
-    press(ana, "Sign out")
-    press(ana, re.compile("^Yes"))
-    expect(form(ana, "Dice tray")).to_be_visible()
-    assert token not in ana.evaluate("JSON.stringify([localStorage, sessionStorage])")

@@ -12,13 +12,9 @@ from tests.support.browsing import (
     form,
     pick,
     press,
+    throw_real_dice,
     waiting,
 )
-
-
-def throw_real_dice(within, faces):
-    press(within, re.compile("real dice", re.IGNORECASE))
-    field(within, "Faces of real dice").fill(faces)
 
 
 def make_hero(page, name, ratings):
@@ -47,6 +43,7 @@ def test_an_evening_of_hits(visitors, hits):
     expect(waiting(ben).locator(".chance")).to_have_text("46%")
     throw_real_dice(waiting(ben), "10 7 2")
     press(ben, "Throw Reflex + Fade")
+    expect(card(ben, "Moth").locator(".stamp")).to_be_in_viewport()
     moth = card(gm, "Moth")
     expect(moth.locator(".stamp")).to_have_text("Success")
     expect(moth.get_by_role("img", name="10, 2 hits").locator(".pip")).to_have_count(2)
@@ -98,10 +95,9 @@ def test_an_evening_of_totals(visitors, totals):
     throw_real_dice(shot, "7 3 6 4")
     press(shot, "Roll")
 
-    expect(waiting(ana).get_by_role("radio", name="Toughness 2 1% to win")).to_be_visible()
-    pick(waiting(ana), "Dodge 4 66.3% to win")
+    expect(button(ana, "Throw Toughness 2 1% to win")).to_be_visible()
     throw_real_dice(waiting(ana), "1 2 5 4")
-    press(ana, "Throw")
+    press(ana, "Throw Dodge 4 66.3% to win")
     hero_point = button(ana, re.compile("Spend a Hero Point"))
     expect(hero_point).to_contain_text("20%")
     expect(hero_point).to_be_enabled()
@@ -136,8 +132,7 @@ def test_an_evening_of_totals(visitors, totals):
     press(blast, "Roll")
     expect(card(waiting(gm)).locator(".die")).to_have_count(11)
     expect(ana.get_by_role("checkbox", name="Unseen")).to_have_count(0)
-    pick(waiting(gm), "Toughness")
-    press(gm, "Throw")
-    expect(card(ben).locator(".stamp")).to_have_count(1)
+    press(gm, re.compile("Throw Toughness"))
+    expect(card(ben, "Touch of Fire").locator(".stamp")).to_have_count(1)
     assert totals.gm.get("/rolls")["items"][0]["opponent"]["character_id"] == robot["id"]
     assert totals.gm.counters(totals.hero)["hero_points"] == 1

@@ -10,7 +10,8 @@ from tests.support.browsing import (
     expect_live,
     field,
     form,
-    link_of,
+    heard,
+    lose_answers,
     pick,
     press,
     turn_to,
@@ -18,18 +19,6 @@ from tests.support.browsing import (
 )
 from tests.support.callers import Party
 
-# Keeps every byte of every answer, the event stream's included.
-WIRETAP = """{
-  const real = fetch;
-  window.heard = [];
-  window.fetch = async (...given) => {
-    const response = await real(...given);
-    const at = heard.push(`${response.url} `) - 1;
-    const tap = new WritableStream({write: (text) => void (heard[at] += text)});
-    response.clone().body?.pipeThrough(new TextDecoderStream()).pipeTo(tap).catch(() => {});
-    return response;
-  };
-}"""
 HERO_POINT = re.compile("Spend a Hero Point")
 
 
@@ -38,12 +27,8 @@ def open_roll(party):
     return party.ana.post("/rolls", {"actor": actor, "difficulty": 15})
 
 
-def test_a_secret_never_reaches_a_players_network_traffic(visitors, totals, url):
-    gm, ana = visitors.blank(url), visitors.blank(url)
-    for page, caller in ((gm, totals.gm), (ana, totals.ana)):
-        page.add_init_script(WIRETAP)
-        page.goto(link_of(caller))
-        expect_live(page)
+def test_a_secret_never_reaches_a_players_network_traffic(visitors, totals):
+    gm, ana = visitors.wiretapped(totals.gm), visitors.wiretapped(totals.ana)
     totals.npc("Mastermind", visibility="gm")
     totals.npc("Robot", notes="Fears magnets")
     totals.gm.post("/rolls/command", {"command": "3d10 # Ambush", "visibility": "gm"})
@@ -61,21 +46,30 @@ def test_a_secret_never_reaches_a_players_network_traffic(visitors, totals, url)
     expect(card(ana).locator(".tag")).to_have_text(["Secret"])
     expect(card(ana).locator(".verdict")).to_have_text("FailureSecret Difficulty")
 
-    by_gm, by_ana = ("\n".join(page.evaluate("heard")) for page in (gm, ana))
+    by_gm, by_ana = heard(gm), heard(ana)
     assert "roll.settled" in by_ana
     for secret in (r"\b7351\b", '"margin"', "Mastermind", "Fears magnets", "Ambush"):
         assert re.search(secret, by_gm), secret
         assert not re.search(secret, by_ana), secret
 
 
-def test_what_the_gm_hides_leaves_a_players_page(visitors, totals):
+def test_what_the_gm_hides_leaves_a_players_page_and_the_rest_of_the_log_stays(visitors, totals):
+    totals.gm.post("/rolls/command", {"command": "1d10 # Long ago"})
+    for number in range(50):
+        totals.gm.post("/notes", {"text": f"Note {number}"})
     npc = totals.npc("Turncoat", visibility="table")
     roll = totals.gm.post("/rolls/command", {"command": "3d10 # Whisper"})
+    climb = totals.gm.post("/rolls/command", {"command": "3d10 vs 5 # Climb"})
+    totals.gm.patch(f"/rolls/{climb['id']}", {"difficulty": 7351})
     ana = visitors.seated(totals.ana)
-    expect(ana.get_by_role("main")).to_contain_text(re.compile("Whisper.*Turncoat"))
+    press(ana, "Show earlier")
+    expect(ana.get_by_role("main")).to_contain_text(re.compile("7351.*Whisper.*Turncoat.*Long ago"))
+    totals.gm.patch(f"/rolls/{climb['id']}", {"secret": True})
+    expect(ana.locator("body")).not_to_contain_text("7351")
     totals.gm.patch(f"/rolls/{roll['id']}", {"visibility": "gm"})
     totals.gm.patch(f"/characters/{npc['id']}", {"visibility": "gm"})
     expect(ana.get_by_role("main")).not_to_contain_text(re.compile("Whisper|Turncoat"))
+    expect(card(ana, "Long ago")).to_have_count(1)
 
 
 def test_a_name_made_of_markup_stays_text(visitors, hits):
@@ -120,7 +114,7 @@ def test_a_roll_whose_answers_were_lost_is_paid_for_once(visitors, totals):
     rolling = form(ana, "Roll for")
     pick(rolling, "Aim 6")
     field(rolling, "Hero Points").fill("1")
-    ana.route("**/rolls", lambda route: route.fetch() and route.abort())
+    lose_answers(ana, "/rolls")
     press(rolling, "Roll")
     expect(ana.get_by_role("alert")).to_contain_text("did not answer")
     ana.unroute("**/rolls")
@@ -128,6 +122,20 @@ def test_a_roll_whose_answers_were_lost_is_paid_for_once(visitors, totals):
     expect(card(ana)).to_be_focused()
     assert len(totals.gm.all("/rolls")) == 1
     assert totals.gm.counters(totals.hero)["hero_points"] == 1
+
+
+def test_the_same_roll_made_again_after_a_lost_answer_is_a_new_one(visitors, hits):
+    ana = visitors.seated(hits.ana)
+    lose_answers(ana, "/rolls/command")
+    field(ana, "Command for Vex").fill("3h vs 1")
+    press(ana, "Send")
+    expect(ana.get_by_role("alert")).to_contain_text("did not answer")
+    expect(card(ana)).to_be_visible()
+    ana.unroute("**/rolls/command")
+    field(ana, "Command for Vex").clear()
+    field(ana, "Command for Vex").fill("3h vs 1")
+    press(ana, "Send")
+    expect(ana.locator("article.roll")).to_have_count(2)
 
 
 def test_the_page_survives_a_restart_and_catches_up(visitors, start_server, tmp_path):
@@ -146,7 +154,7 @@ def test_the_page_survives_a_restart_and_catches_up(visitors, start_server, tmp_
     expect(ana.locator(".caption")).to_have_text(["typed before", "while away"])
 
 
-def test_a_background_tab_lets_go_of_its_stream_and_catches_up(visitors, hits):
+def test_a_background_tab_lets_go_of_its_stream_and_its_title_still_calls(visitors, hits):
     ana = visitors.seated(hits.ana)
     hide = """(value) => {
       Object.defineProperty(document, "hidden", {value, configurable: true});
@@ -155,6 +163,9 @@ def test_a_background_tab_lets_go_of_its_stream_and_catches_up(visitors, hits):
     with ana.expect_event("requestfailed", lambda request: "/events/stream" in request.url):
         ana.evaluate(hide, True)
     hits.gm.post("/rolls/command", {"command": "3h # while away"})
+    hits.gm.post("/scenes", {"name": "Brawl", "turns": [hits.hero["id"]]})
+    hits.gm.post("/rolls", {"actor": {"character_id": hits.hero["id"]}})
+    expect(ana).to_have_title("(1) Waiting on you · Your turn · Harbour · Tensided")
     ana.evaluate(hide, False)
     expect(card(ana, "while away")).to_be_visible()
 
@@ -166,19 +177,58 @@ def test_a_sheet_edit_outlasts_an_event_an_error_and_anothers_edit(visitors, tot
     field(ana, "Aim").fill("999")
     field(ana, "Notes").fill("Owes ")
     totals.gm.patch(path, {"sheet": {"abilities": {"dodge": 9}}})
-    expect(ana.get_by_role("region", name="Log")).to_contain_text("changed: sheet")
+    expect(field(ana, "Dodge")).to_have_value("9")
     ana.keyboard.type("Moth")
     press(ana, "Save")
     expect(field(ana, "Aim")).to_have_accessible_description(re.compile("200"))
     expect(field(ana, "Aim")).to_be_in_viewport()
     field(ana, "Aim").fill("7")
+
+    def be_beaten_to_it(route):
+        totals.gm.patch(path, {"sheet": {"abilities": {"dodge": 8}}})
+        route.continue_()
+
+    ana.route(f"**{path}", be_beaten_to_it, times=1)
     press(ana, "Save")
     expect(ana.get_by_role("alert")).to_contain_text("Someone changed this")
-    expect(field(ana, "Dodge")).to_have_value("9")
+    expect(field(ana, "Dodge")).to_have_value("8")
     press(ana, "Save")
     expect(ana.get_by_role("radio", name="Aim 7")).to_be_visible()
     saved = totals.gm.get(path)
-    assert (saved["notes"], saved["sheet"]["abilities"]["dodge"]) == ("Owes Moth", 9)
+    assert (saved["notes"], saved["sheet"]["abilities"]["dodge"]) == ("Owes Moth", 8)
+
+
+def test_an_open_editor_keeps_a_power_that_is_earned_meanwhile(visitors, totals):
+    ana = visitors.seated(totals.ana)
+    press(ana, "Edit sheet")
+    field(ana.get_by_role("group", name="Power 1"), "Dice").fill("4")
+    actor = {"character_id": totals.hero["id"], "ability": "aim", "progression": ["Fire Wall"]}
+    for _ in range(2):
+        totals.ana.post("/rolls", {"actor": actor})
+    expect(field(ana.get_by_role("group", name="Power 3"), "Power")).to_have_value("Fire Wall")
+    press(ana, "Save")
+    expect(form(ana, "Roll for")).to_be_visible()
+    sheet = totals.gm.get(f"/characters/{totals.hero['id']}")["sheet"]
+    powers = {power["name"]: power["dice"] for power in sheet["powers"]}
+    assert powers == {"Touch of Fire": 4, "Fire Mastery": 1, "Fire Wall": 2}
+    assert sheet["learning"] == []
+
+
+def test_renaming_a_power_that_is_being_learned_warns_of_its_tokens(visitors, totals):
+    actor = {"character_id": totals.hero["id"], "ability": "aim", "progression": ["Fire Wall"]}
+    totals.ana.post("/rolls", {"actor": actor})
+    ana = visitors.seated(totals.ana)
+    expect(ana.locator(".desk")).to_contain_text("Learning Fire Wall (1 of 2 tokens)")
+    press(ana, "Edit sheet")
+    field(ana.get_by_role("group", name="Power to learn 1"), "Power").fill("Wall of Fire")
+    press(ana, "Save")
+    expect(ana.get_by_role("alert")).to_contain_text("1 token spent on Fire Wall")
+    assert (
+        totals.gm.get(f"/characters/{totals.hero['id']}")["sheet"]["learning"][0]["name"]
+        == "Fire Wall"
+    )
+    press(ana, "Yes, save")
+    expect(ana.locator(".desk")).to_contain_text("Learning Wall of Fire")
 
 
 def test_the_side_that_loses_a_race_to_answer_keeps_its_choice(visitors, hits):

@@ -1,0 +1,76 @@
+"""A roll's card tells its reader who did what to whom, what it cost and who must act next."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.browsing import PHONE, button, card, press, throw_real_dice, turn_to
+
+
+def test_a_defender_reads_their_own_result_where_they_tapped(visitors, totals):
+    shot = {"character_id": totals.npc()["id"], "ability": "aim", "faces": [2, 2]}
+    terms = {"opponent": {"character_id": totals.hero["id"]}, "intent": "stun"}
+    totals.gm.post("/rolls", {"actor": shot, **terms, "action": "Rivet"})
+    for number in range(5):
+        totals.gm.post("/rolls/command", {"command": f"9d10 # Later {number}"})
+    ana, ben = visitors.seated(totals.ana, viewport=PHONE), visitors.seated(totals.ben)
+    expect(card(ben, "Rivet")).to_contain_text("Waiting for Ana to throw for Firebike Mike.")
+    press(ana, "1 waiting on you →")
+    rivet = card(ana, "Rivet")
+    throw_real_dice(rivet, "5 5 5 5")
+    press(rivet, re.compile("Throw Dodge"))
+    expect(rivet.locator(".verdict")).to_contain_text("You winFirebike Mike beat Robot by 16")
+    expect(rivet.locator(".stamp")).to_be_in_viewport()
+    expect(card(ben, "Rivet").locator(".stamp")).to_have_text("Failure")
+    expect(rivet).to_contain_text("Waiting for the GM to settle it.")
+    expect(button(rivet, re.compile("Borrow Fire Wall"))).to_contain_text("100%")
+
+    # Neither a spend's own lines in the log nor its running out moves the button beside it.
+    trait = button(rivet, re.compile("Play Hot-headed"))
+    place = "(each) => each.offsetLeft"
+    before = trait.evaluate(place)
+    for left in (1, 0):
+        press(rivet, re.compile("Spend a Hero Point"))
+        expect(rivet).to_contain_text(f"Left: Hero Points {left}")
+    expect(button(rivet, re.compile("Spend a Hero Point"))).to_have_count(0)
+    expect(rivet).to_contain_text("Cost: 2 Hero Points")
+    expect(trait).to_be_in_viewport()
+    assert trait.evaluate(place) == before
+    turn_to(ana, "Roll")
+    press(ana, "0 Hero Points")
+    expect(ana.locator(".desk")).to_contain_text("Only a GM gives Hero Points.")
+
+
+def test_a_card_says_who_takes_an_effect_and_how_much_of_it_landed(visitors, totals):
+    door = totals.npc("Door", kind="object", visibility="table", counters={"structure": 1})
+
+    def blast(action, **terms):
+        actor = {"dice": 3, "faces": [10, 10, 10]}
+        return totals.gm.post(
+            "/rolls", {"actor": actor, "difficulty": 10, "action": action, **terms}
+        )
+
+    blast("Pending", intent="stun", target_id=totals.hero["id"])
+    for action, target in (("Breaks", door["id"]), ("Rubble", door["id"]), ("Air", None)):
+        totals.gm.post(f"/rolls/{blast(action, intent='damage', target_id=target)['id']}/settle")
+    ana = visitors.seated(totals.ana)
+    expect(ana.locator(".effect")).to_have_text(
+        [
+            "Worth 3 Structure, but it has no target",
+            "Worth 3 Structure, but nothing changed for Door",
+            "Door loses 1 Structure, all that was left",
+            "Firebike Mike will take 3 Stun once it is settled",
+        ]
+    )
+
+
+def test_a_card_gives_the_amount_of_any_cost_and_the_die_lost_past_the_cap(visitors, hits):
+    actor = {"character_id": hits.hero["id"], "attribute": "mind", "approach": "fade", "faces": [1]}
+    roll = hits.ana.post("/rolls", {"actor": actor, "difficulty": 1, "action": "Bribe"})
+    hits.gm.post("/rolls/command", {"command": "13h # Flood"})
+    ana = visitors.seated(hits.ana)
+    expect(card(ana, "Flood")).to_contain_text("1 die past the cap of 12, 1 lost")
+    expect(card(ana, "Bribe")).to_contain_text("Waiting for the GM to answer the Setback of Vex.")
+    cost = {"kind": "cost", "text": "Coins", "cost": {"kind": "other", "amount": 40}}
+    hits.gm.post(f"/rolls/{roll['id']}/setback", cost)
+    expect(card(ana, "Bribe")).to_contain_text("Cost: 40 Other")

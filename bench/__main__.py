@@ -5,7 +5,7 @@ import shutil
 import signal
 import sys
 
-from bench import caches, crowding, fights, listeners, lookups, stateless, stored
+from bench import caches, crowding, fights, listeners, lookups, page, stateless, stored
 from bench.rig import Rig
 from tests.support.databases import postgresql_binaries
 
@@ -22,6 +22,7 @@ PARTS = {
     "listing": crowding.listing,
     "crowding": crowding.crowding,
     "caches": caches.caches,
+    "page": page.page,
 }
 
 
@@ -36,9 +37,11 @@ def main() -> None:
     if unknown := set(asked.parts) - set(PARTS):
         parser.error(f"there is no part {unknown.pop()}")
     if not (
-        sys.platform == "linux" and all(map(shutil.which, ("wrk", "npm"))) and postgresql_binaries()
+        sys.platform == "linux"
+        and all(map(shutil.which, ("wrk", "npm", "chromium")))
+        and postgresql_binaries()
     ):
-        sys.exit("The benchmark needs Linux, and: apt-get install wrk postgresql npm")
+        sys.exit("The benchmark needs Linux, and: apt-get install wrk postgresql npm chromium")
     # Each listener is an open file.
     import resource
 

@@ -39,6 +39,7 @@ async def test_whoever_starts_a_campaign_is_its_gm_and_others_join_by_using_it(g
     seats = [(each["name"], each["role"]) for each in guild.gm.all("/members")]
     assert seats == [("Discord bot", "gm"), ("Gil", "gm"), ("Ben", "player")]
     assert guild.member(guild.gil) == guild.gm.get("/me")["member"]
+    assert guild.gm.get("/campaign")["settings"]["auto_settle"]
     assert "already" in (await guild.gil.slash("campaign start", name="Two", game="hits")).content
 
 

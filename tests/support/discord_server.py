@@ -163,6 +163,8 @@ class DiscordServer:
         """Gil starts it. `gm` then calls the API as Gil, and Ana owns `hero`."""
         started = await self.gil.slash("campaign start", name="Harbour", game=game)
         self.gm = Caller(self.url, token_in(started))
+        # Rolls stay open, so that a test can take each step itself.
+        self.gm.patch("/campaign", {"settings": {"auto_settle": False}})
         self.table = self.gm.sending({"Act-As": "table"})
         await self.ana.slash("menu")
         self.hero = self.gm.post(

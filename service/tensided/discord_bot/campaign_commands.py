@@ -101,7 +101,12 @@ async def start(interaction: Interaction, name: str, game: str) -> None:
     bot = interaction.client
     async with bot.tying:
         channel_id = _check_can_tie(interaction)
-        body = {"name": name, "game": game, "gm_name": _SEAT_NAME}
+        body = {
+            "name": name,
+            "game": game,
+            "gm_name": _SEAT_NAME,
+            "settings": {"auto_settle": True},
+        }
         token = (await bot.service(bot.signup_key).create_campaign(body))["token"]
         user = {"name": name_of(interaction), "role": "gm", "external_id": str(interaction.user.id)}
         seat = await bot.service(token).add_member(user)

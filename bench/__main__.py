@@ -5,7 +5,7 @@ import shutil
 import signal
 import sys
 
-from bench import caches, crowding, fights, listeners, lookups, page, stateless, stored
+from bench import caches, crowding, fights, listeners, page, stateless, stored
 from bench.rig import Rig
 from tests.support.databases import postgresql_binaries
 
@@ -16,7 +16,6 @@ PARTS = {
     "rolls": stored.rolls,
     "age": stored.age,
     "defences": fights.defences,
-    "lookups": lookups.lookups,
     "listeners": listeners.listeners,
     "audience": listeners.audience,
     "listing": crowding.listing,

@@ -63,3 +63,8 @@ def repeated(gm: Any, count: int, make: Callable[[], object]) -> Any:
 
 def players_of(gm: Any) -> list[str]:
     return [each["id"] for each in gm.all("/members") if each["role"] == "player"]
+
+
+def sign_in(gm: Any, member_id: str) -> Any:
+    """An import gives no player a token."""
+    return Caller(gm.url, gm.post(f"/members/{member_id}/token")["token"], member_id)

@@ -7,9 +7,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from bench.campaigns import from_sheet
+from bench.campaigns import NUMBER, from_sheet, players_of, repeated, sign_in
 from bench.load import Request, drive, median_ms
 from bench.rig import DATABASES, Rig, megabytes
+from tensided.core import limits
 from tests.support.callers import Caller, Party, http
 
 CONNECTIONS = 8
@@ -34,13 +35,20 @@ def rolls(rig: Rig) -> None:
             rig.compare(work, "/s", partial(rate, server.url), partial(rate, baseline))
 
 
-def _long_campaign(url: str, count: int) -> Iterator[dict[str, Any]]:
+def _hero(gm: Any) -> Any:
+    return gm.get("/characters", limit=1)["items"][0]
+
+
+def _long_campaign(url: str, count: int, characters: int) -> Iterator[dict[str, Any]]:
     """An export that repeats three real rolls: the player's, the GM's and another player's."""
     party = Party(url, "totals")
-    party.ana.post("/rolls", from_sheet(party.hero["id"]))
-    party.gm.post("/rolls", {**from_sheet(party.hero["id"]), "visibility": "gm"})
-    party.ben.post("/rolls", {"actor": {"dice": 9}, "difficulty": 25, "visibility": "private"})
-    export = party.gm.send("GET", "/campaign/export").text
+    gm = repeated(party.gm, characters - 1, lambda: party.npc(f"Thug {NUMBER}"))
+    ana, ben = (sign_in(gm, each) for each in players_of(gm))
+    climb = from_sheet(_hero(gm)["id"]) | {"action": "climbs the wall"}
+    ana.post("/rolls", climb)
+    gm.post("/rolls", climb | {"visibility": "gm"})
+    ben.post("/rolls", {"actor": {"dice": 9}, "difficulty": 25, "visibility": "private"})
+    export = gm.send("GET", "/campaign/export").text
     header, campaign, *records, _ = map(json.loads, export.splitlines())
     made = [each for each in records if each["type"] == "roll"]
     logged = [each for each in records if each.get("kind") == "roll.created"]
@@ -55,10 +63,12 @@ def _long_campaign(url: str, count: int) -> Iterator[dict[str, Any]]:
     yield {"type": "end", "records": len(others) + 2 * count}
 
 
-def _write_export(rig: Rig, count: int) -> Path:
+def _write_export(rig: Rig, count: int, characters: int) -> Path:
     path = rig.folder() / "campaign.jsonl"
     with rig.service() as server, path.open("w") as file:
-        file.writelines(json.dumps(line) + "\n" for line in _long_campaign(server.url, count))
+        file.writelines(
+            json.dumps(line) + "\n" for line in _long_campaign(server.url, count, characters)
+        )
     return path
 
 
@@ -68,9 +78,18 @@ def _import(server: Any, export: Path) -> Any:
     return Caller(server.url, answer.raise_for_status().json()["token"])
 
 
-def _requests(gm: Any) -> dict[str, Request]:
-    hero = gm.get("/characters")["items"][0]
-    token = gm.post(f"/members/{hero['owner_id']}/token")["token"]
+def _lookups(gm: Any) -> dict[str, Request]:
+    typed = {"character_id": _hero(gm)["id"], "command": "aim vs thug 00"}
+    return {
+        "completing a character's name": Request("/rolls/command/complete", typed, gm.token),
+        "a search that finds a page": Request("/rolls?q=WALL", None, gm.token),
+        "a search that finds nothing": Request("/rolls?q=dragon", None, gm.token),
+    }
+
+
+def _play(gm: Any) -> dict[str, Request]:
+    hero = _hero(gm)
+    token = sign_in(gm, hero["owner_id"]).token
     after = gm.get("/me")["last_seq"] - _NEWEST
     # The roll comes last, as it changes what the others would read.
     return {
@@ -81,23 +100,28 @@ def _requests(gm: Any) -> dict[str, Request]:
 
 
 def age(rig: Rig) -> None:
-    exports = [_write_export(rig, count) for count in (100_000, 10_000)]
+    sizes = [(100_000, limits.CHARACTERS), (10_000, 50), (1_000, 50)]
+    exports = [_write_export(rig, *size) for size in sizes]
     for kind in DATABASES:
         with ExitStack() as stack:
-            old, young = (stack.enter_context(rig.service(rig.database(kind))) for _ in exports)
-            idle = megabytes(old)
-            gms = [_import(old, exports[0]), _import(young, exports[1])]
-            with http.stream("GET", f"{old.url}/campaign/export", headers=gms[0].headers) as export:
-                lines = sum(chunk.count(b"\n") for chunk in export.raise_for_status().iter_raw())
+            servers = [stack.enter_context(rig.service(rig.database(kind))) for _ in exports]
+            idle = megabytes(servers[0])
+            old, young, small = map(_import, servers, exports)
+            with http.stream("GET", f"{old.url}/campaign/export", headers=old.headers) as export:
+                lines = sum(chunk.count(b"\n") for chunk in export.raise_for_status().iter_bytes())
             if lines < 200_000:
                 raise RuntimeError("The export is not whole.")
-            most = megabytes(old, "VmHWM") - idle
+            most = megabytes(servers[0], "VmHWM") - idle
             rig.memory.append((f"more to import and export 100,000 rolls on {kind}", most))
-            in_old, in_young = map(_requests, gms)
-            for work in in_old:
-                rig.compare(
-                    f"{work} at 100,000 rolls on {kind}, against 10,000",
-                    "ms",
-                    partial(median_ms, old.url, in_old[work]),
-                    partial(median_ms, young.url, in_young[work]),
-                )
+            for requests, other, size in (
+                (_lookups, small, "1,000 and 50 characters"),
+                (_play, young, "10,000"),
+            ):
+                in_other = requests(other)
+                for work, request in requests(old).items():
+                    rig.compare(
+                        f"{work} at 100,000 rolls on {kind}, against {size}",
+                        "ms",
+                        partial(median_ms, old.url, request),
+                        partial(median_ms, other.url, in_other[work]),
+                    )

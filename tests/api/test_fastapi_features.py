@@ -13,7 +13,7 @@ from tensided.api.problems import STATUSES
 from tensided.api.routing import group
 from tensided.app import create_app
 from tensided.core import refusals
-from tensided.wire.requests import CommandRequest
+from tensided.wire.commands import CommandRequest
 
 ROLL = {"command": "2d10", "faces": [3, 4]}
 

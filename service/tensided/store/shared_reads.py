@@ -25,7 +25,7 @@ from tensided.wire.events import Event
 # After this many events have been shown or passed over, the other listeners wait for the next turn.
 _EVENTS_EACH_TURN = 500
 # Other requests get the event loop after each so many listeners.
-_WOKEN_AT_ONCE = 8
+_WOKEN_AT_ONCE = 2
 
 
 class Wanted(NamedTuple):

@@ -93,9 +93,11 @@ def test_composes_proxy_spreads_requests_over_replicas_and_skips_one_that_has_go
                     assert next(stream)["roll_id"] == roll["id"]
             assert "POST /rolls 201" in first.log
             second.wait_for("POST /rolls 201")
-            # Refused before nginx has sent the body on.
+            # Refused before nginx has sent the body on. nginx may then close the client's
+            # connection, so it is not used again.
+            once = {"Connection": "close"}
             for _ in range(20):
-                early = http.post(f"{party.gm.url}/rolls", content=b" " * 5_000_000)
+                early = http.post(f"{party.gm.url}/rolls", content=b" " * 5_000_000, headers=once)
                 assert early.status_code == 401
             first.stop()
             for _ in range(10):

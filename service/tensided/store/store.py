@@ -53,6 +53,7 @@ class Store:
             tidying.cancel()
             watcher.stop()
             self.database.close()
+            watcher.join()
 
     async def campaign_of(self, token_hash: str) -> str | None:
         """The campaign that a token opens, if it is valid."""

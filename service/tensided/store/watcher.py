@@ -32,9 +32,13 @@ class Watcher:
 
     def stop(self) -> None:
         self._stopped.set()
-        if self._database.is_sqlite:
-            # The last connection to close folds the write-ahead log into the database's file.
-            self._thread.join(1)
+
+    def join(self) -> None:
+        """Call this once the database is closed, which wakes a thread that waits on PostgreSQL.
+
+        On SQLite, the last connection to close folds the write-ahead log into the database's file.
+        """
+        self._thread.join(1)
 
     def _tell(self, call: Callable[..., None], *arguments: object) -> None:
         # The loop may have closed a moment ago.

@@ -71,6 +71,9 @@ def test_a_fight_of_totals_on_the_time_track(visitors, url, look):
     press(ben, "End turn")
 
     # The two who are left share out the targets.
+    choose(gm, "Character", "Thug 4")
+    expect(form(gm, "Roll for Thug 4")).to_be_visible()
+    choose(gm, "Character", "Thug ×2")
     gang = form(gm, "Roll for Thug ×2")
     pick(gang, "Aim 1")
     for name in ("Firebike Mike", "Moth"):

@@ -17,19 +17,21 @@ const nameAndRating = (label) => label.match(/^(.*) (\d+)$/)?.slice(1) ?? [label
 /** @param {FormField} field */
 const isExtra = ({ type }) => type === "modifiers" || type === "faces";
 
-/** The fields that all of these entries offer. An option keeps its rating only if they share it.
+/** The fields that all of these entries offer. Ratings show only where they all agree.
  * @param {Can[]} cans @returns {FormField[]} */
 export function sharedFields(cans) {
   if (cans.length === 1) return cans[0].fields;
   return cans[0].fields.flatMap((field) => {
     const all = cans.map(({ fields }) => fields.find(({ pointer }) => pointer === field.pointer));
     if (all.includes(undefined) || field.type === "faces") return [];
-    const options = field.options?.flatMap(({ value, label }) => {
-      const labels = all.map((each) => each?.options?.find((one) => one.value === value)?.label);
-      if (labels.includes(undefined)) return [];
-      const bare = label.replace(/ (\d+|\(.*\))$/, "");
-      return [{ value, label: new Set(labels).size > 1 ? bare : label }];
-    });
+    const labelsOf = (/** @type {Option} */ { value }) =>
+      all.map((each) => each?.options?.find((option) => option.value === value)?.label);
+    const common = field.options?.filter((option) => !labelsOf(option).includes(undefined));
+    const agree = common?.every((option) => new Set(labelsOf(option)).size === 1);
+    const options = common?.map(({ value, label }) => ({
+      value,
+      label: agree ? label : label.replace(/ (\d+|\(.*\))$/, ""),
+    }));
     return [{ ...field, options }];
   });
 }

@@ -6,8 +6,8 @@
 /** @type {Record<string, Partial<Field>>} */
 const WORDING = {
   "/target_id": {
-    none: "The usual",
-    hint: "Usually each opponent, or in a recovery whoever rolls.",
+    none: "None",
+    hint: "With none, each opponent takes the effect. A recovery goes to whoever rolls.",
   },
   "/hold": { type: "boolean", label: "Hold it open until the GM settles it" },
   "/advantage/holder_id": { none: "Whoever rolls" },

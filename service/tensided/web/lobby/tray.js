@@ -51,8 +51,12 @@ function worthOfSpends(odds) {
     "Hero Point first": hero_point_before,
     "Hero Point on a miss": hero_point_after,
     "Drama Trait on a miss": drama_trait,
-  }).filter(([, chance]) => chance !== undefined);
-  return h("div.with-spend", {}, figures(chances.map(([name, chance]) => [name, percent(chance)])));
+  }).flatMap(([name, chance]) => (chance === undefined ? [] : [{ name, chance }]));
+  return h(
+    "div.with-spend",
+    {},
+    figures(chances.map(({ name, chance }) => [name, percent(chance)])),
+  );
 }
 
 /** @param {Form} form @param {Guide} guide @param {Roll} roll @param {number} count */

@@ -31,12 +31,12 @@ const NEARLY_CERTAIN = 0.999;
 
 /** Does what a roll offers. If the roll had moved on, it is fetched and the form is left as it is.
  * @param {Context} context @param {Can} can @param {Record<string, unknown>} [values] */
-export async function perform({ session, roll, form }, can, values = {}, key = form.key) {
+export async function perform({ session, roll, form }, can, values, key = form.key) {
   try {
-    const changed = await session.perform(can, values, key);
+    const changed = await session.perform(can, values ?? {}, key);
     session.keepRoll(changed);
-    // Folds stay as they are: whoever throws real dice will throw them again.
-    form.clear();
+    // Only what was sent is cleared. Folds stay open: whoever throws real dice will do so again.
+    if (values) form.clear();
     goTo(`roll-${roll.id}`, { focus: false });
     return /** @type {StoredRoll} */ (changed);
   } catch (error) {

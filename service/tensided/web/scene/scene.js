@@ -118,6 +118,7 @@ export function sceneView(session, scene, roll) {
       { role: "group", "aria-label": "Fighters" },
       scene.turns.map((turn) => fighterView(session, turn, markOf(turn), roll)),
     ),
+    roll && h("p.hint", {}, "Tap whom to roll against."),
     scene.order === "time" && trackView(scene),
     turnControls(session),
     sceneTools(session, scene),

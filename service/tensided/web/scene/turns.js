@@ -59,13 +59,21 @@ export function turnLength(session) {
 }
 
 /** Ends the turn that is current now, and no later one. @param {Session} session */
-export function turnEnder(session) {
+function turnEnder(session) {
   const { can, form, kind, rare } = turnForm(session);
   return async () => {
     const values = valuesToSend(session, form, kind ? [kind, ...rare] : rare);
     session.keepScene(await session.perform(can, values, `${form.key}-${can.body.version}`));
     form.clear(["/kind"]);
   };
+}
+
+/** Does `work`, and then ends the turn. Should only that fail, the End turn button says why.
+ * @param {Session} session @param {() => Promise<unknown>} work */
+export async function endTurnAfter(session, work) {
+  const endTurn = turnEnder(session);
+  await work();
+  turnForm(session).form.submit(endTurn);
 }
 
 /** @param {Session} session */

@@ -5,7 +5,7 @@
 /** @import {Session} from "../state/session.js" */
 import { audience } from "../forms/audience.js";
 import { fill } from "../service.js";
-import { button, formView, problem, submit } from "../ui/buttons.js";
+import { button, formView, problem, submit, withCode } from "../ui/buttons.js";
 import { goTo, h } from "../ui/dom.js";
 import { text } from "../ui/fields.js";
 import { formFor, InputError } from "../ui/form.js";
@@ -31,7 +31,7 @@ const helpView = ({ guide }, form) =>
         "li",
         {},
         button(example, () => put(form, example), { class: "small" }),
-        h("span.hint", {}, use),
+        h("span.hint", {}, withCode(use)),
       ),
     ),
   );

@@ -1,9 +1,9 @@
 // The forms that make a new roll, and that call for one.
 
 /** @import {NewRoll} from "./new-roll.js" */
-import { fieldView, summaryOf } from "../forms/can-fields.js";
+import { fieldView, firstMissing, summaryOf } from "../forms/can-fields.js";
 import { choiceView, extrasOf } from "../forms/choice.js";
-import { isMyTurn, turnEnder, turnLength } from "../scene/turns.js";
+import { endTurnAfter, isMyTurn, turnLength } from "../scene/turns.js";
 import { action, fold, formView, problem, submit } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { InputError } from "../ui/form.js";
@@ -50,7 +50,11 @@ function gist({ session, form, choice, terms, against, audience }) {
   const aim = names.length > 2 ? `${names.length} targets` : listed(names);
   const all = [...values, aim && `at ${aim}`, ...audience.seenBy, secret].filter(Boolean);
   const lacksAim = !Object.values(against.values()).some(Boolean);
-  return h("p.gist", {}, [...all, ...(lacksAim ? ["Tap a target"] : [])].join(" · "));
+  const lacking = [
+    lacksAim && "Tap a target",
+    firstMissing(session, form, choice) && "Choose what to throw, on the sheet",
+  ];
+  return h("p.gist", {}, [...all, ...lacking.filter(Boolean)].join(" · "));
 }
 
 /** @param {NewRoll} roll @param {string} name */
@@ -66,11 +70,7 @@ export function rollForm(roll, name) {
     session.me.campaign.settings.rules,
   );
   const isUp = isMyTurn(session) && actors.some(({ id }) => id === session.scene?.current_id);
-  const rollAndEnd = async () => {
-    const endTurn = turnEnder(session);
-    await roll.send();
-    await endTurn();
-  };
+  const rollAndEnd = () => endTurnAfter(session, () => roll.send());
   const label = [
     actors.length > 1 ? `Roll ${actors.length}` : "Roll",
     chance && !isUp && h("small", { "aria-hidden": true }, chance),

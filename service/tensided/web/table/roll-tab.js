@@ -46,7 +46,9 @@ export function draftRoll(session) {
     acting.some((turn) => turn.character_id === id),
   );
   const group = acting.find((turn) => turn.character_id === character.id)?.group;
-  const together = !here().as && group && mates.length > 1;
+  const isInGroup = group && mates.length > 1;
+  const groupName = isInGroup ? `${group} ×${mates.length}` : undefined;
+  const together = isInGroup && !here().as;
   const actors = together ? mates : [character];
   const cans = /** @type {Can[]} */ (actors.map((each) => rollOffer(each)));
   const roll = new NewRoll(
@@ -55,7 +57,7 @@ export function draftRoll(session) {
     actors,
     cans,
   );
-  return { roll, name: together ? `${group} ×${actors.length}` : character.name };
+  return { roll, groupName, name: (together && groupName) || character.name };
 }
 
 /** @param {Session} session */
@@ -65,7 +67,9 @@ function callView(session) {
   const listed = heroes.length ? heroes : callable;
   const form = formFor("call");
   const called = listed.filter(({ id }) => form.get("/who")?.includes(id));
-  const cans = /** @type {Can[]} */ (listed.map((each) => rollOffer(each, true)));
+  const cans = /** @type {Can[]} */ (
+    (called.length ? called : listed).map((each) => rollOffer(each, true))
+  );
   const everyone = () =>
     form.set(
       "/who",
@@ -135,13 +139,13 @@ function sheetTools(session, character) {
   ];
 }
 
-/** @param {Session} session @param {{roll: NewRoll, name: string}} draft */
-function characterView(session, { roll, name }) {
+/** @param {Session} session @param {{roll: NewRoll, name: string, groupName?: string}} draft */
+function characterView(session, { roll, name, groupName }) {
   const [character, mate] = roll.actors;
   const all = idOptions(playable(session));
   const picker = proxyForm("character", mate ? "" : character.id, (id) => go({ as: id }));
   return [
-    all.length > 1 && select(picker, "/value", "Character", all, mate && name),
+    all.length > 1 && select(picker, "/value", "Character", all, groupName),
     h(
       "div.titled",
       {},

@@ -57,11 +57,12 @@ export function fold(form, label, inside, held = []) {
   );
 }
 
-/** The server marks names with backticks. @param {string} text @param {string} [id] */
-export function fault(text, id) {
-  const parts = text.split("`").map((part, index) => (index % 2 ? h("code", {}, part) : part));
-  return text && h("p.fault", { id, role: "alert" }, parts);
-}
+/** The server marks words to type with backticks. @param {string} text */
+export const withCode = (text) =>
+  text.split("`").map((part, index) => (index % 2 ? h("code", {}, part) : part));
+
+/** @param {string} text @param {string} [id] */
+export const fault = (text, id) => text && h("p.fault", { id, role: "alert" }, withCode(text));
 
 /** Shows the errors that no field has shown. Draw it after the fields. @param {Form} form */
 export const problem = (form) => fault(form.takeRest());

@@ -37,7 +37,10 @@ class Browser:
     def _once_there(self, xpath, command, **parameters):
         def attempt():
             with suppress(DriverError):
-                [element] = self._send("FindElement", using="xpath", value=xpath).values()
+                found = self._send("FindElement", using="xpath", value=xpath)
+                # A driver scrolls only to the screen's edge, where a fixed bar may be.
+                self.run("arguments[0].scrollIntoView({block: 'center'})", found)
+                [element] = found.values()
                 self._send(command, id=element, **parameters)
                 return True
 
@@ -61,8 +64,8 @@ class Browser:
     def type(self, label, text):
         self._once_there(f'//*[@id=//label[.="{label}"]/@for]', "ElementSendKeys", text=text)
 
-    def run(self, script):
-        return self._send("ExecuteScript", script=script, args=[])
+    def run(self, script, *arguments):
+        return self._send("ExecuteScript", script=script, args=arguments)
 
     def see(self, text):
         wait_until(

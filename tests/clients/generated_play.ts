@@ -6,7 +6,10 @@ import type * as Ours from "./client.js";
 type Schemas = components["schemas"];
 
 // /client.js declares its shapes by hand. This compiles only while they are the document's.
-type Plain<T> = T extends object ? { [K in keyof T]-?: [Plain<T[K]>, Optional<T, K>] } : T;
+// It takes `rules` as a map, so that a house rule needs no change there.
+type Plain<T> = T extends object
+  ? { [K in keyof T]-?: [K extends "rules" ? true : Plain<T[K]>, Optional<T, K>] }
+  : T;
 type Optional<T, K extends keyof T> = string extends K
   ? true
   : {} extends Pick<T, K>
@@ -25,29 +28,66 @@ export const shapes: [
   Matches<Ours.MemberToken, "MemberToken">,
   Matches<Ours.Advantage, "Advantage">,
   Matches<Ours.DramaToken, "DramaToken">,
-] = [true, true, true, true, true, true, true, true, true, true];
+  Matches<Ours.Scene, "Scene">,
+  Matches<Ours.CounterChange, "CounterChange">,
+  Matches<Ours.FaceCounts, "FaceCounts">,
+] = [true, true, true, true, true, true, true, true, true, true, true, true, true];
 export const differs: Matches<Omit<Ours.Roll, "margin">, "Roll"> = false;
 
 const baseUrl = process.argv[2];
 const made = await createClient<paths>({ baseUrl }).POST("/campaigns", {
-  body: { name: "Generated", game: "totals" },
+  body: { name: "Generated", game: "totals", settings: { auto_settle: true } },
 });
 const headers = { Authorization: `Bearer ${made.data!.token}` };
 const api = createClient<paths>({ baseUrl, headers });
+const about = (id: string) => ({ path: { id } });
 
-const hero = await api.POST("/characters", {
-  body: { name: "Mike", counters: { hero_points: 1 } },
+const items = [
+  { external_id: "1", name: "Mike", counters: { hero_points: 2 } },
+  { external_id: "2", name: "Thug", out_at: 1 },
+];
+const [mike, thug] = (await api.POST("/characters/sync", { body: { items } })).data!.items;
+const copies = await api.POST("/characters/{id}/copies", {
+  params: about(thug.id),
+  body: { count: 2 },
 });
+const [second, third] = copies.data!.items;
+const turns = [mike, thug, second, third].map(({ id }) => ({ character_id: id }));
+const scene = await api.POST("/scenes", { body: { name: "Docks", turns } });
+
 const roll = await api.POST("/rolls", {
   body: {
-    actor: { character_id: hero.data!.id, ability: "aim", faces: [2, 8], modifiers: [{ flat: 1 }] },
-    difficulty: 15,
+    actor: { character_id: mike.id, ability: "aim", faces: [2, 8] },
+    opponents: [
+      { character_id: thug.id, ability: "dodge", faces: [6, 6] },
+      { character_id: second.id, ability: "dodge", faces: [10, 10] },
+    ],
+    intent: "stun",
   },
 });
-const params = { path: { id: roll.data!.id! } };
-await api.POST("/rolls/{id}/spends", { params, body: { kind: "hero_point", faces: [9] } });
-const refused = await api.POST("/rolls/{id}/spends", { params, body: { kind: "hero_point" } });
-const { data } = await api.POST("/rolls/{id}/settle", { params });
+const params = about(roll.data!.id!);
+const body: Schemas["SpendRequest"] = {
+  kind: "hero_point",
+  faces: [9],
+  version: roll.data!.version,
+};
+await api.POST("/rolls/{id}/spends", { params, body });
+const refused = await api.POST("/rolls/{id}/spends", { params, body });
+const steppedIn = await api.POST("/rolls/{id}/reactions", {
+  params,
+  body: {
+    character_id: third.id,
+    intent: "prevent_damage",
+    protects_id: thug.id,
+    ability: "strength",
+    faces: [1, 2],
+  },
+});
+const settled = await api.POST("/rolls/{id}/pass", { params, body: {} });
+const next = await api.POST("/scenes/{id}/turns", { params: about(scene.data!.id), body: {} });
+const history = await api.GET("/characters/{id}/history", { params: about(thug.id) });
+const [stun] = history.data!.items;
+const current = next.data!.turns.find((each) => each.character_id === next.data!.current_id);
 
 // @ts-expect-error The types are not `any`: there is no such spend.
 export const wrong: Schemas["SpendRequest"] = { kind: "bribe" };
@@ -55,7 +95,8 @@ export const wrong: Schemas["SpendRequest"] = { kind: "bribe" };
 console.log(
   roll.data!.outcome,
   refused.error!.code,
-  data!.status,
-  data!.outcome,
-  data!.actor.score,
+  steppedIn.data!.reactions![0].winner,
+  settled.data!.status,
+  settled.data!.outcome,
 );
+console.log(stun.counter, stun.value, current!.name);

@@ -14,7 +14,7 @@ from tests.support.servers import ROOT
 
 HERE = Path(__file__).parent
 TOOLS = Path(sys.executable).parent
-PLAYED = "failure not_enough settled success 18\n"
+PLAYED = "failure stale_version actor settled partial\nstun 1 Thug 2\n"
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def run(tmp_path, anyone):
     return run
 
 
-def test_a_generated_python_client_plays_a_roll_a_spend_and_a_settle(run, tmp_path, url):
+def test_a_generated_python_client_plays_a_fight(run, tmp_path, url):
     options = ["--path=openapi.json", "--meta=none", "--output-path=generated", "--fail-on-warning"]
     assert "warn" not in run(TOOLS / "openapi-python-client", "generate", *options).lower()
     modules = {each.stem for each in tmp_path.glob("generated/api/*/*.py")}
@@ -47,9 +47,7 @@ def test_a_generated_python_client_plays_a_roll_a_spend_and_a_settle(run, tmp_pa
     assert run(sys.executable, shutil.copy(HERE / "generated_play.py", tmp_path), url) == PLAYED
 
 
-def test_a_generated_typescript_client_plays_a_roll_a_spend_and_a_settle(
-    run, tmp_path, url, program
-):
+def test_a_generated_typescript_client_plays_a_fight(run, tmp_path, url, program):
     node, tools = program("node"), ROOT / "node_modules" / ".bin"
     generator = program(tools / "openapi-typescript")
     (tmp_path / "node_modules").symlink_to(tools.parent)
@@ -86,7 +84,8 @@ HARMLESS = (
 
 
 def bare(name):
-    return name.replace("_", "").lower().removeprefix("model")
+    """A name without its case, or the prefix that a generator gives to a reserved word."""
+    return name.replace("_", "").lower().removeprefix("model").removeprefix("property")
 
 
 @pytest.mark.parametrize("language", MOBILE)
@@ -107,9 +106,10 @@ def test_a_generated_mobile_client_has_every_field_of_every_model_typed(
         assert len(types) == len(schema["properties"]), model
         for name, described in schema["properties"].items():
             declared = types[bare(name)]
-            free = described.get("additionalProperties") is True
+            typed = "type" in described or "$ref" in described
+            free = not typed or described.get("additionalProperties") is True
             assert bool(re.search(anything, declared)) == free, (model, name, declared)
             # A list that could not be left unset would be sent as [], and clear the stored one.
             assert ("?" in declared[-4:].rpartition(">")[2]) == (
-                name not in schema.get("required", ())
+                name not in schema.get("required", ()) or not typed
             ), (model, name, declared)

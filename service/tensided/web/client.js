@@ -14,11 +14,12 @@
  *   flat?: number}} SpendMade
  * @typedef {{kind: string, text: string, cost?: {kind: string, amount: number},
  *   accepted?: boolean}} SetbackAnswer
- * @typedef {{name?: string, character_id?: string,
+ * @typedef {Verdict & {name?: string, character_id?: string,
  *   fixed?: {attribute?: string, approach?: string, ability?: string}, pool?: CountedPool,
  *   dice?: Die[], spends?: SpendMade[],
  *   costs?: {hero_points: number, progression_tokens: number, drama_tokens: number},
- *   score?: number, setback?: boolean, setback_answer?: SetbackAnswer, dice_from?: string}} Throw
+ *   score?: number, setback?: boolean, setback_answer?: SetbackAnswer, dice_from?: string,
+ *   intent?: string, protects_id?: string, struck?: boolean}} Throw
  * @typedef {{value: string, label: string}} Option
  * @typedef {{pointer: string, label: string, type: string, required: boolean, min?: number,
  *   max?: number, options?: Option[], open?: boolean, exclude?: string[], instead_of?: string[],
@@ -29,12 +30,11 @@
  *   applied?: number, no_target?: boolean}} Effect
  * @typedef {{outcome?: string, winner?: string, margin?: number, additional_successes?: number,
  *   effect?: Effect, prevented?: boolean}} Verdict
- * @typedef {Throw & {intent?: string, protects_id?: string, winner?: string, margin?: number,
- *   struck?: boolean}} Reaction
+ * @typedef {Throw} Reaction
  * @typedef {{side: string, index?: number, member_id?: string}} AwaitedSide
  * @typedef {Verdict & {game: string, rules?: Record<string, number | string>, action?: string,
  *   real_action?: string, intent?: string, difficulty?: number, difficulty_label?: string,
- *   ties?: string, actor: Throw, opponent?: Throw, opponents?: (Throw & Verdict)[],
+ *   ties?: string, actor: Throw, opponent?: Throw, opponents?: Throw[],
  *   reactions?: Reaction[], text: string, id?: string, version?: number, status?: string,
  *   waiting_for?: (AwaitedSide & {for: string})[], deciding?: AwaitedSide[], hold?: boolean,
  *   author_id?: string, created_at?: string, visibility?: string, secret?: boolean,
@@ -47,7 +47,8 @@
  * @typedef {{game: string, chance?: number, success?: number, failure?: number, tie?: number, setback?: number,
  *   actor?: SideOdds, opponent?: SideOdds, additional_successes?: number[],
  *   opponents?: {success?: number, failure?: number, tie?: number, setback?: number}[],
- *   with_spend?: {hero_point_before: number, hero_point_after: number, drama_trait: number}}} Odds
+ *   with_spend?: {hero_point_before: number, hero_point_after?: number,
+ *   drama_trait?: number}}} Odds
  *
  * @typedef {{name: string, rating?: number, dice?: number, flat?: number, tags?: string[],
  *   boosts?: string, tokens_needed?: number}} SheetPower

@@ -103,6 +103,13 @@ def _resuming(server: Any) -> Iterator[Callable[[], object]]:
     yield lambda: Table(server, table.members).catch_up(after)
 
 
+@load("200 listeners connecting, and all leaving at once")
+def _leaving(server: Any) -> Iterator[Callable[[], object]]:
+    with closing(Table.of(server, limits.MEMBERS)) as table:
+        members = table.members
+    yield lambda: Table(server, members).come_and_go()
+
+
 @load("new owners for a hero with 1,000 private rolls, among 199 players")
 def _owners(server: Any) -> Iterator[Callable[[], object]]:
     party = Party(server.url, "totals")

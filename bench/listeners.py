@@ -42,7 +42,7 @@ class Table:
             stream.sendall(f"GET /events/stream{query} HTTP/1.1\r\n{headers}\r\n\r\n".encode())
             self._selector.register(stream, selectors.EVENT_READ, stream)
 
-    def _wait_for(self, wanted: bytes) -> None:
+    def _wait_for(self, wanted: bytes, *, then_leave: bool = False) -> None:
         waiting = {key.data: b"" for key in self._selector.get_map().values()}
         while waiting:
             ready = self._selector.select(30)
@@ -54,6 +54,8 @@ class Table:
                     raise RuntimeError("A listener was dropped.")
                 if wanted not in received:
                     waiting[key.data] = received[-len(wanted) :]
+                elif then_leave:
+                    self._selector.unregister(key.data).data.close()
 
     def roll(self, *, from_request: bool = False) -> float:
         """Milliseconds from the answer, or the request, until every listener has the roll."""
@@ -68,7 +70,13 @@ class Table:
         last = self.members[0].get("/me")["last_seq"]
         with closing(self):
             self._listen(f"?after={after}")
-            self._wait_for(f"id: {last}\n".encode())
+            self._wait_for(f"id: {last}\n".encode(), then_leave=True)
+
+    def come_and_go(self) -> None:
+        """Every member starts to listen, and then all leave in the same instant."""
+        with closing(self):
+            self._listen("")
+            self._wait_for(b"HTTP/1.1 200")
 
     def close(self) -> None:
         for key in self._selector.get_map().values():

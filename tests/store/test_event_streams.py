@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from tensided.campaign.log.reading import Wanted
 from tensided.store import feed, tokens, transaction, urls
-from tensided.store.shared_reads import Wanted
 from tensided.store.store import Store
 from tests.support.callers import Caller, Party
 from tests.support.databases import sql

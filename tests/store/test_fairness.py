@@ -8,10 +8,10 @@ from types import SimpleNamespace
 import pytest
 
 from tensided.api.odds_queue import OddsQueue
+from tensided.campaign.log.reading import Wanted
 from tensided.core.refusals import NotEnough, Unavailable
 from tensided.store import database, feed, jobs
 from tensided.store.fair_pool import FairPool
-from tensided.store.shared_reads import Wanted
 from tests.support.callers import Party
 from tests.support.in_process import as_store_caller
 
@@ -152,27 +152,43 @@ def test_a_write_is_worked_out_again_if_another_process_wrote_meanwhile(totals, 
 
 
 @pytest.mark.parametrize(
-    ("other", "mine", "pauses"),
+    ("other", "busy", "holds_lock", "pauses"),
     [
-        ({"campaign_id": "quiet"}, {}, True),
-        ({"campaign_id": "busy"}, {}, False),
-        ({"campaign_id": "also busy", "is_long": True}, {}, False),
-        ({"campaign_id": "quiet"}, {"holds_lock": True}, False),
-        ({"campaign_id": "quiet"}, {"is_long": False}, False),
+        ("other", ["mine"], False, True),
+        ("mine", ["mine"], False, False),
+        ("other", ["mine", "other"], False, False),
+        ("other", ["mine"], True, False),
+        ("other", [], False, False),
     ],
 )
-def test_long_work_pauses_a_while_for_a_quiet_campaign(monkeypatch, other, mine, pauses):
-    sleeps, unanswered = [], set()
+def test_long_work_pauses_a_while_for_a_quiet_campaign(
+    monkeypatch, other, busy, holds_lock, pauses
+):
+    sleeps, workload = [], jobs.Workload()
     clock = SimpleNamespace(monotonic=lambda: sum(sleeps), thread_time=int, sleep=sleeps.append)
     monkeypatch.setattr(jobs, "time", clock)
-    job = jobs.Job("busy", unanswered, began=0, **{"is_long": True, **mine})
-    unanswered |= {job, jobs.Job(unanswered=unanswered, began=0, **other)}
+    for campaign_id in busy:
+        workload.note_long_work(campaign_id)
+    job = jobs.Job("mine", workload, began=0, holds_lock=holds_lock)
+    workload.unanswered |= {job, jobs.Job(other, workload, began=0)}
     job.give_way()
     assert bool(sleeps) == pauses
     # It then gets a run of its own, though the other has still not been answered.
     paused = len(sleeps)
     job.give_way()
     assert len(sleeps) == paused
+
+
+def test_a_campaign_is_busy_from_its_long_work_until_a_while_after(monkeypatch):
+    workload, seconds = jobs.Workload(), [0]
+    clock = SimpleNamespace(monotonic=lambda: seconds[0], thread_time=lambda: seconds[0])
+    monkeypatch.setattr(jobs, "time", clock)
+    job, seen = jobs.Job("mine", workload), []
+    for seconds[0] in (0.001, 0.1):
+        job.give_way()
+        seen.append(workload.is_busy("mine"))
+    seconds[0] = 5
+    assert [*seen, workload.is_busy("mine")] == [False, True, False]
 
 
 def test_one_callers_large_odds_neither_fill_nor_head_anothers_queue():

@@ -6,8 +6,8 @@ import json
 import pytest
 
 from tensided.campaign.log import reading
+from tensided.campaign.log.reading import Wanted
 from tensided.core.refusals import Forbidden, Unauthenticated
-from tensided.store.shared_reads import Wanted
 from tests.support.in_process import as_store_caller
 from tests.support.sample_campaigns import play_sample_campaign
 from tests.support.shortcuts import side

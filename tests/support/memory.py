@@ -18,6 +18,8 @@ from tensided.api.problems import PROBLEM_JSON, problem
 from tensided.app import ROUTES
 from tensided.campaign import settings
 from tensided.campaign.kinds import record_kinds
+from tensided.campaign.log import reading
+from tensided.campaign.log.reading import Wanted
 from tensided.campaign.members import changes as members
 from tensided.campaign.members.views import show_member
 from tensided.campaign.rolls.access import sees_roll
@@ -26,7 +28,6 @@ from tensided.campaign.storage import Above, AnyOf, RollAction, StartsWith
 from tensided.core.dice import SERVER_DICE
 from tensided.core.refusals import Refusal, Unauthenticated
 from tensided.games.registry import GAMES
-from tensided.store.shared_reads import Wanted
 from tensided.store.transaction import acting_as, new_id, now
 from tensided.wire import decoding
 from tensided.wire.reading import Reader
@@ -199,7 +200,8 @@ class MemoryCall:
         return self._with_token(self._open(write=True)[0], await self.write(members.add, body))
 
     async def list_events(self, query):
-        page = await self.read(Wanted(query.after, query.limit, query.character_id, query.can).read)
+        wanted = Wanted(query.after, query.limit, query.character_id, query.can)
+        page = await self.read(lambda state: reading.read(state, wanted))
         answer = {"items": page.items, "last_seq": page.last_seq}
         return answer | {"more": True} if page.more else answer
 

@@ -11,10 +11,9 @@ from starlette.types import Receive, Scope, Send
 
 from tensided.api.callers import MemberCall
 from tensided.api.routing import group
-from tensided.campaign.log.reading import EventPage
+from tensided.campaign.log.reading import EventPage, Wanted
 from tensided.core.refusals import Invalid
 from tensided.store import feed
-from tensided.store.shared_reads import Wanted
 from tensided.wire.events import EventList, EventQuery, Seq, StreamQuery
 from tensided.wire.reading import Reader
 
@@ -96,4 +95,6 @@ async def stream_events(call: MemberCall, query: Annotated[StreamQuery, Query()]
             after = _SEQ.read(last)
         except Invalid:
             raise Invalid("`Last-Event-ID` must be the `id` of an event.") from None
-    return _Stream(call, Wanted(after, _STREAM_BATCH, query.character_id, query.can))
+    return _Stream(
+        call, Wanted(after, _STREAM_BATCH, query.character_id, query.can, is_stream=True)
+    )

@@ -35,10 +35,6 @@ class Items(list[T]):
         self.encoded.append(to_json(item))
         self.size += len(self.encoded[-1])
 
-    @property
-    def is_full(self) -> bool:
-        return self.size > PAGE_BYTES
-
 
 def encode(answer: Any) -> bytes:
     """Any answer as JSON. It reuses what its `Items` have encoded."""
@@ -96,7 +92,7 @@ def page(state: CampaignState, query: PageQuery, found: Sequence[R], show: ShowA
     for item in _shown(state, records, show):
         state.checkpoint()
         items.add(item)
-        if items.is_full:
+        if items.size > PAGE_BYTES:
             last = next(record for record in records if record.id == item["id"])
             break
     if last is None or last is found[-1]:

@@ -47,7 +47,7 @@ class Database:
         self.health = Health(self.engine)
         # Counts the times that PostgreSQL was found to be a standby.
         self.failovers = 0
-        self._unanswered: set[jobs.Job] = set()
+        self._workload = jobs.Workload()
         # SQLite has one writer at a time, and waiting here is fairer than its sleep-and-retry.
         self._write_lock = threading.Lock() if self.is_sqlite else nullcontext()
         writers = _SQLITE_WRITERS if self.is_sqlite else engine.CONNECTIONS - _READERS
@@ -80,7 +80,9 @@ class Database:
         """
 
         def in_two(connection: Connection) -> T:
-            return self._writing(self._reading(prepare)(connection))(connection)
+            with self._workload.one_at_a_time(campaign_id):
+                write = self._reading(prepare)(connection)
+            return self._writing(write)(connection)
 
         in_one = self._writing(lambda connection: prepare(connection)(connection))
         return await self._run(self._writers, in_two if self.is_sqlite else in_one, campaign_id)
@@ -123,11 +125,11 @@ class Database:
     ) -> T:
         if self.health.failed_lately:
             await self.check()
-        job = jobs.Job(key, self._unanswered)
+        job = jobs.Job(key, self._workload)
         probe_at = job.began + _PROBE_EVERY_SECONDS
         transact = partial(self._transact, job, work)
         result = asyncio.wrap_future(pool.submit(key, transact))
-        self._unanswered.add(job)
+        self._workload.unanswered.add(job)
         try:
             while not (await asyncio.wait([result], timeout=_TICK_SECONDS))[0]:
                 if is_gone and await is_gone():
@@ -141,7 +143,7 @@ class Database:
         finally:
             job.abandoned = True
             result.cancel()
-            self._unanswered.remove(job)
+            self._workload.unanswered.remove(job)
 
     async def _check_unless_done(self, result: asyncio.Future[T]) -> None:
         try:

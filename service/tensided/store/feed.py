@@ -4,11 +4,10 @@ import asyncio
 import time
 from collections.abc import AsyncGenerator
 
-from tensided.campaign.log.reading import EventPage
+from tensided.campaign.log.reading import EventPage, Wanted, read
 from tensided.campaign.paging import Items
 from tensided.core.refusals import Refusal, Unavailable
 from tensided.store.database import TooSlow
-from tensided.store.shared_reads import Wanted
 from tensided.store.store import Store
 from tensided.store.transaction import Caller
 
@@ -21,7 +20,7 @@ async def poll(store: Store, caller: Caller, wanted: Wanted, seconds: float) -> 
     deadline = time.monotonic() + seconds
     with store.notifier.listening(caller.campaign_id) as listener:
         # Alone at first, since a shared read looks no further than `limit` events, seen or not.
-        page, revision = await store.read(caller, lambda tx: (wanted.read(tx.state), tx.revision))
+        page, revision = await store.read(caller, lambda tx: (read(tx.state, wanted), tx.revision))
         while (
             not (page.items or store.notifier.closed) and (left := deadline - time.monotonic()) > 0
         ):

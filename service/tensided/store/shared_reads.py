@@ -15,8 +15,7 @@ from tensided.campaign import paging
 from tensided.campaign.characters.access import load_own_characters
 from tensided.campaign.log import reading
 from tensided.campaign.log.audiences import members_named
-from tensided.campaign.log.reading import EventPage
-from tensided.campaign.state import CampaignState
+from tensided.campaign.log.reading import EventPage, Wanted
 from tensided.core.refusals import Refusal
 from tensided.store.database import Database
 from tensided.store.transaction import Caller, OpenCampaign
@@ -24,19 +23,6 @@ from tensided.wire.events import Event
 
 # After this many events have been shown or passed over, the other listeners wait for the next turn.
 _EVENTS_EACH_TURN = 500
-# Other requests get the event loop after each so many listeners.
-_WOKEN_AT_ONCE = 2
-
-
-class Wanted(NamedTuple):
-    after: int | None
-    limit: int
-    character_id: str | None
-    can: bool = True
-
-    def read(self, state: CampaignState) -> EventPage:
-        state.wants_can = self.can
-        return reading.read(state, self.after, self.limit, self.character_id)
 
 
 class Batch(NamedTuple):
@@ -72,7 +58,7 @@ def _pages(
     """Each page that some of these viewers would read, with those viewers."""
     first = campaign.state_for(viewers[0])
     if len(viewers) == 1:
-        yield viewers, wanted.read(first)
+        yield viewers, reading.read(first, wanted)
         return
     start = reading.start_of(first, wanted.after)
     until = min(start + wanted.limit, first.campaign.last_seq)
@@ -88,14 +74,14 @@ def _pages(
         state = campaign.state_for(group[0])
         state.wants_can = False
         events = reading.show_events(state, records)
-        bare = reading.page_of(state, events, until, wanted.limit, wanted.character_id)
+        bare = reading.page_of(state, events, until, wanted)
         if not wanted.can:
             yield group, bare
             continue
         for part in _by_own_characters(campaign, group, bare.items):
             state = campaign.state_for(part[0])
             events = reading.with_can(state, bare.items)
-            yield part, reading.page_of(state, events, bare.last_seq, wanted.limit, None)
+            yield part, reading.page_of(state, events, bare.last_seq, wanted)
 
 
 def read_together(reads: Sequence[_Read], connection: Connection) -> dict[_Read, Batch | Refusal]:
@@ -158,9 +144,9 @@ class SharedReads:
             answers = await self._database.read(partial(read_together, reads), campaign_id)
         except Exception as error:
             answers = dict.fromkeys(reads, error)
-        for count, (future, read) in enumerate(turn.items(), 1):
-            if count % _WOKEN_AT_ONCE == 0:
-                await asyncio.sleep(0)
+        for future, read in turn.items():
+            # Other requests get the event loop between listeners.
+            await asyncio.sleep(0)
             if (answer := answers.get(read)) and not future.done():
                 if isinstance(answer, Exception):
                     future.set_exception(answer)

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from sqlalchemy import URL, Connection
 
+from tensided.campaign.log.reading import Wanted
 from tensided.campaign.state import CampaignState
 from tensided.core.refusals import Unauthenticated
 from tensided.store import cleanup, idempotency, tokens
@@ -16,7 +17,7 @@ from tensided.store.database import Database, IsGone, Work
 from tensided.store.driver import Write
 from tensided.store.idempotency import Attempt
 from tensided.store.notifier import Notifier
-from tensided.store.shared_reads import Batch, SharedReads, Wanted
+from tensided.store.shared_reads import Batch, SharedReads
 from tensided.store.transaction import Caller, Transaction
 from tensided.store.watcher import Watcher
 

@@ -15,6 +15,8 @@ from tensided.wire.rolls import Roll
 # One call looks at no more events than this, however few of them the viewer may see.
 WINDOW = 2_000
 _LEAST_BATCH = 50
+# Small, since many listeners may be sent a page at once, and other requests wait meanwhile.
+_STREAM_PAGE_BYTES = 128 * 1024
 
 
 class EventPage(NamedTuple):
@@ -22,6 +24,20 @@ class EventPage(NamedTuple):
     # How far it looked, and whether the log goes on past that.
     last_seq: int
     more: bool
+
+
+class Wanted(NamedTuple):
+    """What a reader asks for. With no `after`, reading starts from now."""
+
+    after: int | None
+    limit: int
+    character_id: str | None
+    can: bool = True
+    is_stream: bool = False
+
+    @property
+    def page_bytes(self) -> int:
+        return _STREAM_PAGE_BYTES if self.is_stream else paging.PAGE_BYTES
 
 
 def _concerns(event: Event, character_id: str) -> bool:
@@ -54,15 +70,13 @@ def show_events(state: CampaignState, records: Sequence[EventRecord]) -> Iterato
                 yield event
 
 
-def page_of(
-    state: CampaignState, events: Iterable[Event], until: int, limit: int, character_id: str | None
-) -> EventPage:
-    """A page from the events up to `until`. It ends at `limit`, or sooner once it is large."""
+def page_of(state: CampaignState, events: Iterable[Event], until: int, wanted: Wanted) -> EventPage:
+    """A page from the events up to `until`. It ends at its limit, or sooner once it is large."""
     items: paging.Items[Event] = paging.Items()
     for event in events:
-        if character_id is None or _concerns(event, character_id):
+        if wanted.character_id is None or _concerns(event, wanted.character_id):
             items.add(event)
-            if len(items) == limit or items.is_full:
+            if len(items) == wanted.limit or items.size > wanted.page_bytes:
                 until = event["seq"]
                 break
     return EventPage(items, until, until < state.campaign.last_seq)
@@ -83,23 +97,21 @@ def with_can(state: CampaignState, events: Sequence[Event]) -> Iterator[Event]:
 
 
 def start_of(state: CampaignState, after: int | None) -> int:
-    """With no `after`, reading starts from now."""
     head = state.campaign.last_seq
     return head if after is None else min(after, head)
 
 
-def read(
-    state: CampaignState, after: int | None, limit: int, character_id: str | None
-) -> EventPage:
-    """The events past `after` that the viewer may see."""
-    start = start_of(state, after)
-    until, most = min(start + WINDOW, state.campaign.last_seq), max(limit, _LEAST_BATCH)
+def read(state: CampaignState, wanted: Wanted) -> EventPage:
+    """The next events that the viewer may see."""
+    state.wants_can = wanted.can
+    start = start_of(state, wanted.after)
+    until, most = min(start + WINDOW, state.campaign.last_seq), max(wanted.limit, _LEAST_BATCH)
 
     def events() -> Iterator[Event]:
         looked = start
         while looked < until:
-            records = state.storage.events(looked, until, most, character_id)
+            records = state.storage.events(looked, until, most, wanted.character_id)
             yield from show_events(state, records)
             looked = records[-1].seq if len(records) == most else until
 
-    return page_of(state, events(), until, limit, character_id)
+    return page_of(state, events(), until, wanted)

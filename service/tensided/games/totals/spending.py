@@ -45,6 +45,7 @@ def affordable(who: Participant) -> Iterator[Spend]:
     """The spends that a side of an open roll can make and pay for."""
     for kind in KINDS.values():
         for name in kind.candidates(who.character) if who.character else ():
+            who.state.checkpoint()
             try:
                 yield _checked(who, Spend(kind.name, name, None, kind.adds_dice, kind.adds_flat))
             except Refusal:

@@ -9,6 +9,8 @@ DEFAULTS = {
     "tokens_needed": 3,
     "players_edit_sheets": True,
     "players_enter_faces": False,
+    "auto_settle": False,
+    "rules": {"success_step": 10, "reroll_keeps": "new", "max_spends": 100},
 }
 
 

@@ -112,3 +112,16 @@ def test_the_odds_of_a_defence_follow_the_sheet(visitors, totals):
     expect(button(ana, "Throw Toughness 2 1% to win")).to_be_visible()
     totals.gm.patch(f"/characters/{totals.hero['id']}", {"sheet": {"abilities": {"toughness": 20}}})
     expect(button(ana, "Throw Toughness 20 100% to win")).to_be_visible()
+
+
+def test_keys_that_come_before_the_next_drawing_act_on_the_latest_page(visitors, totals):
+    roll = totals.gm.post("/rolls", {"actor": {"dice": 2}})
+    gm = visitors.seated(totals.gm)
+    press(gm, "Correct or void")
+    field(card(gm), "Action").focus()
+    # As in a browser that is too busy to run its timers.
+    gm.evaluate("() => { window.setTimeout = () => 0; }")
+    gm.keyboard.type("Leap")
+    with gm.expect_response(lambda response: response.request.method == "PATCH"):
+        gm.keyboard.press("Enter")
+    assert totals.gm.get(f"/rolls/{roll['id']}")["action"] == "Leap"

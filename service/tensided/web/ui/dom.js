@@ -118,6 +118,15 @@ function markFocus() {
 
 let draw = () => {};
 let due = false;
+/** @type {(() => void)[]} */
+const afterDrawing = [];
+
+function drawIfDue() {
+  if (!due) return;
+  due = false;
+  draw();
+  for (const each of afterDrawing.splice(0)) each();
+}
 
 /** @param {Element} root @param {() => unknown} page */
 export function mount(root, page) {
@@ -126,6 +135,8 @@ export function mount(root, page) {
     patch(root, [page()]);
     restoreFocus();
   };
+  // A busy browser puts input before timers, and a key or tap must not act on an outdated page.
+  for (const input of ["keydown", "pointerdown"]) addEventListener(input, drawIfDue, true);
 }
 
 /** Draws soon, and once however often it is asked. Every handler is followed by this. */
@@ -133,16 +144,13 @@ export function redraw() {
   if (due) return;
   due = true;
   // Not a microtask: that would run between a click on a checkbox and its `change` event.
-  setTimeout(() => {
-    due = false;
-    draw();
-  });
+  setTimeout(drawIfDue);
 }
 
 /** Scrolls to an element and focuses it, once it is drawn. @param {string} id */
 export function goTo(id, { focus = true } = {}) {
   redraw();
-  setTimeout(() => {
+  afterDrawing.push(() => {
     const element = document.getElementById(id);
     if (focus) element?.focus({ preventScroll: true });
     element?.scrollIntoView({ block: "nearest" });
@@ -152,7 +160,7 @@ export function goTo(id, { focus = true } = {}) {
 /** Scrolls to an element, if there is one once the page is drawn. @param {string} selector */
 export function reveal(selector) {
   redraw();
-  setTimeout(() => document.querySelector(selector)?.scrollIntoView({ block: "center" }));
+  afterDrawing.push(() => document.querySelector(selector)?.scrollIntoView({ block: "center" }));
 }
 
 const announcer = /** @type {HTMLElement} */ (document.getElementById("announcer"));

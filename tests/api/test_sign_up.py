@@ -26,7 +26,9 @@ def test_a_new_campaign_has_a_gm_and_the_default_settings(server):
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT[\d:.]+Z", campaign["created_at"])
     assert (member["name"], member["role"]) == ("Gil", "gm")
     gm = Caller(server.url, made["token"])
-    assert gm.get("/me") == {"campaign": campaign, "member": member, "last_seq": 1}
+    me = gm.get("/me")
+    assert "character" in [each["action"] for each in me.pop("can")]
+    assert me == {"campaign": campaign, "member": member, "last_seq": 1}
     assert gm.get("/campaign") == campaign
 
 

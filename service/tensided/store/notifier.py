@@ -40,6 +40,10 @@ class Notifier:
         """Safe to call from another thread."""
         return list(self._listeners)
 
+    def has_listeners(self, campaign_id: str) -> bool:
+        """Safe to call from another thread."""
+        return campaign_id in self._listeners
+
     @contextmanager
     def listening(self, campaign_id: str) -> Iterator[Listener]:
         """Enter this before the first read, so that no write falls between the two."""

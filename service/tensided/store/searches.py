@@ -5,11 +5,21 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from sqlalchemy import BigInteger, ColumnElement, Select, bindparam, exists, func, or_, select
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Select,
+    bindparam,
+    exists,
+    func,
+    literal_column,
+    or_,
+    select,
+)
 
 from tensided.campaign.storage import Above, AnyOf, Search, SeenThrough, StartsWith
 from tensided.store import tables
-from tensided.store.rows import in_campaign, select_records
+from tensided.store.rows import select_records
 from tensided.wire.paging import LAST_SEQ
 
 # For each field that a search names, how it is compared.
@@ -70,7 +80,12 @@ def _finding(
     ordered_by: str | None,
 ) -> Select[Any]:
     columns, cursor = tables.of_kind(kind).c, bindparam("cursor", type_=BigInteger)
-    statement = in_campaign(kind).where(*_conditions(kind, shape))
+    campaign: ColumnElement[str] = columns.campaign_id
+    if "owner_id" in dict(shape):
+        # As an expression it suits no index, so SQLite takes the owner's and not the campaign's.
+        campaign = campaign.concat(literal_column("''"))
+    own = campaign == bindparam("campaign")
+    statement = select_records(kind).where(own, *_conditions(kind, shape))
     if through:
         statement = statement.where(_seen(kind, through))
     if ordered_by:

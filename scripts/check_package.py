@@ -67,7 +67,8 @@ def expect_from_the_bot(programs: Path, folder: Path, words: str) -> None:
 
 def check(folder: Path) -> None:
     programs = folder / "venv" / environment.BIN.name
-    repository = f"git+{environment.ROOT.as_uri()}"
+    # An older pip takes `name @ URL` only if the URL has a host.
+    repository = environment.ROOT.as_uri().replace("file://", "git+file://localhost", 1)
 
     def pip(*arguments: object) -> None:
         subprocess.run([programs / "pip", "--quiet", *map(str, arguments)], cwd=folder, check=True)

@@ -40,7 +40,8 @@ class Workload:
         self._long_work_at = self._busy_campaigns() | {campaign_id: time.monotonic()}
 
     def is_busy(self, campaign_id: str) -> bool:
-        return campaign_id in self._busy_campaigns()
+        at = self._long_work_at.get(campaign_id)
+        return at is not None and at > time.monotonic() - _BUSY_SECONDS
 
     def quiet_campaigns_wait(self) -> bool:
         busy, since = self._busy_campaigns(), time.monotonic() - _STALE_SECONDS

@@ -1,16 +1,23 @@
-"""What real clients do on a connection: offer an upgrade, send HEAD, use gzip and read slowly."""
+"""What real clients do on a connection: offer an upgrade, send HEAD, use gzip, and leave."""
 
+import asyncio
 import gzip
 import json
 import socket
+import struct
 import subprocess
 import time
 import zlib
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
 from http.client import HTTPResponse
 
 import pytest
 
+from tensided.cli.connections import Line
 from tests.support.callers import Party, http
+from tests.support.servers import wait_until
 from tests.support.streams import Stream, raw_request
 
 H2C = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": "AAMAAABk"}
@@ -166,3 +173,42 @@ def test_a_slow_steady_reader_gets_a_whole_export(party):
             assert len(answer.read(10_000)) == 10_000
             time.sleep(0.1)
         assert json.loads(answer.read().splitlines()[-1])["type"] == "end"
+
+
+def test_a_line_runs_its_steps_in_order_and_a_few_at_a_time():
+    async def run():
+        line, done, counts = Line(), [], [0]
+        for number in range(200):
+            line.add(partial(done.append, number))
+        while len(done) < 200:
+            await asyncio.sleep(0)
+            counts.append(len(done) - sum(counts))
+        return done, max(counts)
+
+    # Playwright may have a loop running on this thread.
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(asyncio.run, run()).result(20) == (list(range(200)), 4)
+
+
+@pytest.mark.parametrize("reset", [False, True])
+def test_listeners_who_all_leave_at_once_free_their_places(start_server, tmp_path, reset):
+    server = start_server(f"sqlite:///{tmp_path / 'tensided.db'}", rate_limit="100000/minute")
+    party = Party(server.url, "totals")
+
+    def listen(streams, member):
+        connection = streams.enter_context(raw_request(member, "GET /events/stream"))
+        # With no time to linger, closing sends a reset.
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", reset, 0))
+        return b" 200 " in connection.recv(4096)
+
+    for _ in range(3):
+        with ExitStack() as streams:
+            # Each token may have 20.
+            for member in [party.gm, party.ana, party.ben] * 20:
+                wait_until(partial(listen, streams, member), 20)
+            assert not listen(streams, party.gm)
+            if reset:
+                # They then leave while they are being written to.
+                party.gm.post("/rolls", {"actor": {"dice": 2}})
+    assert server.stop() == 0
+    assert "ERROR" not in server.log

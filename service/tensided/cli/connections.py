@@ -1,16 +1,21 @@
-"""uvicorn's HTTP connection, with two changes that no option and no ASGI app can make.
+"""uvicorn's HTTP connection, with three changes that no option and no ASGI app can make.
 
 The base class is not part of uvicorn's documented API, so pyproject.toml allows one minor version
-of uvicorn, and tests/hosting/test_connections.py covers both changes.
+of uvicorn, and tests/hosting/test_connections.py covers each change.
 """
 
 import asyncio
+from collections import deque
+from collections.abc import Callable
+from functools import partial
 
 import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 _STALL_SECONDS = 10
 _STALL_SECONDS_WHEN_STOPPING = 1
+# Each pass of the event loop closes one connection, and one more for every so many that wait.
+_WAITING_FOR_EACH_CLOSE = 64
 
 
 class _IgnoresUpgrades(HttpToolsProtocol):
@@ -55,7 +60,45 @@ class _IgnoresUpgrades(HttpToolsProtocol):
                 self.parser.set_dangerous_leniencies(lenient_data_after_close=True)
 
 
-class Connection(_IgnoresUpgrades):
+class Line:
+    """Runs steps in order, a few in each pass of the event loop."""
+
+    def __init__(self) -> None:
+        self._steps: deque[Callable[[], None]] = deque()
+
+    def add(self, step: Callable[[], None]) -> None:
+        if not self._steps:
+            asyncio.get_running_loop().call_soon(self._advance)
+        self._steps.append(step)
+
+    def _advance(self) -> None:
+        loop = asyncio.get_running_loop()
+        for _ in range(1 + len(self._steps) // _WAITING_FOR_EACH_CLOSE):
+            loop.call_soon(self._steps.popleft())
+        if self._steps:
+            loop.call_soon(self._advance)
+
+
+class _ClosesInTurn(HttpToolsProtocol):
+    """When many clients leave at once, other requests are served between their closes."""
+
+    _closes = Line()
+
+    def eof_received(self) -> bool:  # type: ignore[override]
+        self._closes.add(self.transport.close)
+        # asyncio would otherwise close it now.
+        return True
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        if exc is None or self.cycle is None:
+            super().connection_lost(exc)
+        else:
+            # It was reset. Nothing more may be written, but its request can be told later.
+            self.cycle.disconnected = True
+            self._closes.add(partial(super().connection_lost, exc))
+
+
+class Connection(_IgnoresUpgrades, _ClosesInTurn):
     """Is dropped when its client stops reading. It would otherwise hold up a shutdown too."""
 
     _stall_seconds = _STALL_SECONDS

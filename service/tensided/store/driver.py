@@ -19,6 +19,9 @@ Statement = Select[Any] | Insert | Update | Delete
 Values = Mapping[str, Any]
 _Convert = Callable[[Any], Any]
 
+# A long write gives way to other campaigns after this many rows.
+_ROWS_AT_ONCE = 50
+
 
 class _Compiled:
     def __init__(self, dialect: Dialect, statement: Statement, given: tuple[str, ...]) -> None:
@@ -113,5 +116,9 @@ class Write(NamedTuple):
         return cls(compiled.sql, encoded)
 
     def run(self, connection: Connection) -> None:
-        many = len(self.encoded) > 1
-        _execute(connection, self.sql, self.encoded if many else self.encoded[0], many)
+        for start in range(0, len(self.encoded), _ROWS_AT_ONCE):
+            if start:
+                jobs.checkpoint()
+            rows = self.encoded[start : start + _ROWS_AT_ONCE]
+            many = len(rows) > 1
+            _execute(connection, self.sql, rows if many else rows[0], many)

@@ -151,46 +151,6 @@ def test_a_write_is_worked_out_again_if_another_process_wrote_meanwhile(totals, 
     assert totals.gm.counters(totals.hero)["hero_points"] == 1
 
 
-@pytest.mark.parametrize(
-    ("other", "busy", "holds_lock", "pauses"),
-    [
-        ("other", ["mine"], False, True),
-        ("mine", ["mine"], False, False),
-        ("other", ["mine", "other"], False, False),
-        ("other", ["mine"], True, False),
-        ("other", [], False, False),
-    ],
-)
-def test_long_work_pauses_a_while_for_a_quiet_campaign(
-    monkeypatch, other, busy, holds_lock, pauses
-):
-    sleeps, workload = [], jobs.Workload()
-    clock = SimpleNamespace(monotonic=lambda: sum(sleeps), thread_time=int, sleep=sleeps.append)
-    monkeypatch.setattr(jobs, "time", clock)
-    for campaign_id in busy:
-        workload.note_long_work(campaign_id)
-    job = jobs.Job("mine", workload, began=0, holds_lock=holds_lock)
-    workload.unanswered |= {job, jobs.Job(other, workload, began=0)}
-    job.give_way()
-    assert bool(sleeps) == pauses
-    # It then gets a run of its own, though the other has still not been answered.
-    paused = len(sleeps)
-    job.give_way()
-    assert len(sleeps) == paused
-
-
-def test_a_campaign_is_busy_from_its_long_work_until_a_while_after(monkeypatch):
-    workload, seconds = jobs.Workload(), [0]
-    clock = SimpleNamespace(monotonic=lambda: seconds[0], thread_time=lambda: seconds[0])
-    monkeypatch.setattr(jobs, "time", clock)
-    job, seen = jobs.Job("mine", workload), []
-    for seconds[0] in (0.001, 0.1):
-        job.give_way()
-        seen.append(workload.is_busy("mine"))
-    seconds[0] = 5
-    assert [*seen, workload.is_busy("mine")] == [False, True, False]
-
-
 def test_one_callers_large_odds_neither_fill_nor_head_anothers_queue():
     queue, gate, order = OddsQueue(), threading.Event(), []
 

@@ -47,7 +47,7 @@ class Database:
         self.health = Health(self.engine)
         # Counts the times that PostgreSQL was found to be a standby.
         self.failovers = 0
-        self._workload = jobs.Workload()
+        self.workload = jobs.Workload()
         # SQLite has one writer at a time, and waiting here is fairer than its sleep-and-retry.
         self._write_lock = threading.Lock() if self.is_sqlite else nullcontext()
         writers = _SQLITE_WRITERS if self.is_sqlite else engine.CONNECTIONS - _READERS
@@ -80,7 +80,7 @@ class Database:
         """
 
         def in_two(connection: Connection) -> T:
-            with self._workload.one_at_a_time(campaign_id):
+            with self.workload.one_at_a_time(campaign_id):
                 write = self._reading(prepare)(connection)
             return self._writing(write)(connection)
 
@@ -125,11 +125,11 @@ class Database:
     ) -> T:
         if self.health.failed_lately:
             await self.check()
-        job = jobs.Job(key, self._workload)
+        job = jobs.Job(key, self.workload)
         probe_at = job.began + _PROBE_EVERY_SECONDS
-        transact = partial(self._transact, job, work)
-        result = asyncio.wrap_future(pool.submit(key, transact))
-        self._workload.unanswered.add(job)
+        job.result = pool.submit(key, partial(self._transact, job, work))
+        result: asyncio.Future[T] = asyncio.wrap_future(job.result)
+        self.workload.unanswered.add(job)
         try:
             while not (await asyncio.wait([result], timeout=_TICK_SECONDS))[0]:
                 if is_gone and await is_gone():
@@ -143,7 +143,7 @@ class Database:
         finally:
             job.abandoned = True
             result.cancel()
-            self._workload.unanswered.remove(job)
+            self.workload.unanswered.remove(job)
 
     async def _check_unless_done(self, result: asyncio.Future[T]) -> None:
         try:
@@ -163,6 +163,7 @@ class Database:
 
     def _transact(self, job: jobs.Job, work: Work[T]) -> T:
         job.start()
+        jobs.checkpoint()
         try:
             with self.engine.connect() as connection:
                 job.connection = connection.info.get("socket")

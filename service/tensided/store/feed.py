@@ -8,6 +8,7 @@ from tensided.campaign.log.reading import EventPage, Wanted, read
 from tensided.campaign.paging import Items
 from tensided.core.refusals import Refusal, Unavailable
 from tensided.store.database import TooSlow
+from tensided.store.shared_reads import NothingNew
 from tensided.store.store import Store
 from tensided.store.transaction import Caller
 
@@ -24,9 +25,12 @@ async def poll(store: Store, caller: Caller, wanted: Wanted, seconds: float) -> 
         while (
             not (page.items or store.notifier.closed) and (left := deadline - time.monotonic()) > 0
         ):
-            if not (page.more or await listener.wait_past(revision, left)):
+            wanted = wanted._replace(after=page.last_seq)
+            moved = None if page.more else listener.moves_past(revision, left)
+            try:
+                page, revision = await store.read_log(caller, wanted, moved)
+            except NothingNew:
                 break
-            page, revision = await store.read_log(caller, wanted._replace(after=page.last_seq))
         return page
 
 
@@ -38,20 +42,21 @@ async def follow(store: Store, caller: Caller, wanted: Wanted) -> AsyncGenerator
         # Counted from the last thing sent, since hidden events wake a listener and send nothing.
         ping_at = time.monotonic() + _PING_SECONDS
         while not store.notifier.closed:
-            page = page._replace(items=Items())
-            if page.more or await listener.wait_past(revision, ping_at - time.monotonic()):
-                try:
-                    wanted = wanted._replace(after=page.last_seq)
-                    page, revision = await store.read_log(caller, wanted)
-                except TooSlow:
-                    # Trying the same read again would only add to the load. The client resumes.
-                    return
-                except Unavailable:
-                    page = page._replace(more=True)
-                    await asyncio.sleep(_RETRY_SECONDS)
-                except Refusal:
-                    # The token, its member, its right to act as another, or the campaign is gone.
-                    return
+            page, wanted = page._replace(items=Items()), wanted._replace(after=page.last_seq)
+            moved = None if page.more else listener.moves_past(revision, ping_at - time.monotonic())
+            try:
+                page, revision = await store.read_log(caller, wanted, moved)
+            except NothingNew:
+                pass
+            except TooSlow:
+                # Trying the same read again would only add to the load. The client resumes.
+                return
+            except Unavailable:
+                page = page._replace(more=True)
+                await asyncio.sleep(_RETRY_SECONDS)
+            except Refusal:
+                # The token, its member, its right to act as another, or the campaign is gone.
+                return
             if page.items or time.monotonic() >= ping_at:
                 yield page
                 ping_at = time.monotonic() + _PING_SECONDS

@@ -1,19 +1,23 @@
-"""Lets long work on a thread stop when nobody waits for it, and give way to short work."""
+"""Lets long work stop when nobody waits for it, and give way to short work."""
 
 import socket
 import threading
 import time
 from collections.abc import Iterator
+from concurrent import futures
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-# A job that has had the processor for this long is long work.
-_SHORT_SECONDS = 0.005
+# A job that has had the processor for this long is long work, and its campaign is busy.
+_LONG_SECONDS = 0.005
+# Work shorter than this is not recorded.
+_LEAST_WEIGHT = _LONG_SECONDS / 2
 # Nobody gives way to a job that is older than this, as it is waiting for something else.
 _STALE_SECONDS = 0.2
-# For this long after long work, all of a campaign's work counts as long from its start.
-_BUSY_SECONDS = 0.5
+# How long a piece of work counts towards its campaign's weight.
+_WEIGHT_SECONDS = 0.5
 # After a pause of this length, long work runs for at least this long, whoever is waiting.
 _PAUSE_SECONDS = 0.01
 _RUN_SECONDS = 0.002
@@ -23,31 +27,59 @@ class Abandoned(Exception):
     """The client has gone, or has been told that its request failed."""
 
 
+class _Work(NamedTuple):
+    seconds: float
+    counts_until: float
+
+
 class Workload:
     """All of a process's jobs. Any thread may use it."""
 
     def __init__(self) -> None:
         self.unanswered: set[Job] = set()
-        # When each busy campaign last did long work. It is replaced whole, so it needs no lock.
-        self._long_work_at: dict[str, float] = {}
+        # Each campaign's longest recent work. It is replaced whole, so it needs no lock.
+        self._longest: dict[str, _Work] = {}
         self._alone = threading.Lock()
+        self._loop_runs_until = 0.0
 
-    def _busy_campaigns(self) -> dict[str, float]:
-        since = time.monotonic() - _BUSY_SECONDS
-        return {name: at for name, at in self._long_work_at.items() if at > since}
+    def _weight(self, campaign_id: str) -> float:
+        """The processor time of its longest recent work."""
+        work = self._longest.get(campaign_id)
+        return work.seconds if work and work.counts_until > time.monotonic() else _LEAST_WEIGHT
 
-    def note_long_work(self, campaign_id: str) -> None:
-        self._long_work_at = self._busy_campaigns() | {campaign_id: time.monotonic()}
+    def note_work(self, campaign_id: str, seconds: float) -> None:
+        if seconds > _LEAST_WEIGHT and seconds >= self._weight(campaign_id):
+            now = time.monotonic()
+            recent = {key: work for key, work in self._longest.items() if work.counts_until > now}
+            self._longest = recent | {campaign_id: _Work(seconds, now + _WEIGHT_SECONDS)}
 
     def is_busy(self, campaign_id: str) -> bool:
-        at = self._long_work_at.get(campaign_id)
-        return at is not None and at > time.monotonic() - _BUSY_SECONDS
+        return self._weight(campaign_id) > _LONG_SECONDS
 
-    def quiet_campaigns_wait(self) -> bool:
-        busy, since = self._busy_campaigns(), time.monotonic() - _STALE_SECONDS
-        return any(
-            job.began > since and job.campaign_id not in busy for job in self.unanswered.copy()
-        )
+    def lighter_jobs(self, campaign_id: str) -> list["Job"]:
+        """The jobs that a campaign gives way to: those of campaigns under half its weight.
+
+        Weights are compared because on a slow machine even an ordinary roll is long work.
+        """
+        if (half := self._weight(campaign_id) / 2) <= _LEAST_WEIGHT:
+            return []
+        jobs, since = self.unanswered.copy(), time.monotonic() - _STALE_SECONDS
+        return [job for job in jobs if job.began > since and self._weight(job.campaign_id) < half]
+
+    def pause_event_loop(self, campaign_id: str) -> None:
+        """Call this between the steps of long work on the event loop.
+
+        It blocks on purpose. A loop that never rests takes the interpreter straight back after
+        each system call, and another campaign's thread would hardly get it.
+        """
+        began = time.monotonic()
+        if began < self._loop_runs_until:
+            return
+        results = [job.result for job in self.lighter_jobs(campaign_id)]
+        if running := [each for each in results if each and not each.done()]:
+            futures.wait(running, _PAUSE_SECONDS, futures.FIRST_COMPLETED)
+            now = time.monotonic()
+            self._loop_runs_until = now + (now - began) * _RUN_SECONDS / _PAUSE_SECONDS
 
     @contextmanager
     def one_at_a_time(self, campaign_id: str) -> Iterator[None]:
@@ -55,7 +87,7 @@ class Workload:
 
         Nobody waits for long work here.
         """
-        has_turn = not self.is_busy(campaign_id) and self._alone.acquire(timeout=_SHORT_SECONDS)
+        has_turn = not self.is_busy(campaign_id) and self._alone.acquire(timeout=_LONG_SECONDS)
         try:
             yield
         finally:
@@ -71,6 +103,7 @@ class Job:
     # Its thread's processor time when it started there.
     started_at: float = 0
     look_again_at: float = 0
+    result: futures.Future[Any] | None = None
     abandoned: bool = False
     # While it holds what other campaigns wait for, a pause would only delay them.
     holds_lock: bool = False
@@ -82,7 +115,7 @@ class Job:
         current.set(self)
         self.started_at = time.thread_time()
         if not self.workload.is_busy(self.campaign_id):
-            self.look_again_at = time.monotonic() + _SHORT_SECONDS
+            self.look_again_at = time.monotonic() + _LEAST_WEIGHT
 
     def give_way(self) -> None:
         """Threads share one interpreter, and a short request needs it dozens of times. Beside a
@@ -90,10 +123,8 @@ class Job:
         now = time.monotonic()
         if self.holds_lock or now < self.look_again_at:
             return
-        workload = self.workload
-        if time.thread_time() > self.started_at + _SHORT_SECONDS:
-            workload.note_long_work(self.campaign_id)
-        while workload.is_busy(self.campaign_id) and workload.quiet_campaigns_wait():
+        self.workload.note_work(self.campaign_id, time.thread_time() - self.started_at)
+        while self.workload.lighter_jobs(self.campaign_id):
             if time.monotonic() > now + _PAUSE_SECONDS:
                 self.look_again_at = time.monotonic() + _RUN_SECONDS
                 return

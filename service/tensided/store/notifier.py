@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from tensided.wire.paging import LAST_SEQ
 
@@ -12,23 +12,33 @@ UNKNOWN = LAST_SEQ
 
 class Listener:
     def __init__(self) -> None:
+        # The newest revision that it has heard of since it last said that the campaign had moved.
         self._latest = 0
-        self._changed = asyncio.Event()
+        self._known = 0
+        self._moved: asyncio.Future[bool] | None = None
 
     def notify(self, revision: int) -> None:
-        if revision > self._latest:
-            self._latest = revision
-            self._changed.set()
+        self._latest = max(self._latest, revision)
+        self._check()
 
-    async def wait_past(self, revision: int, seconds: float) -> bool:
-        """Waits until the campaign has moved past `revision`, and says whether it has."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                while self._latest <= revision:
-                    self._changed.clear()
-                    await self._changed.wait()
-        moved, self._latest = self._latest > revision, 0
+    def _check(self) -> None:
+        if self._moved and not self._moved.done() and self._latest > self._known:
+            self._latest = 0
+            self._moved.set_result(True)
+
+    def moves_past(self, revision: int, seconds: float) -> asyncio.Future[bool]:
+        """Becomes true once the campaign is past `revision`, or false after `seconds`."""
+        loop = asyncio.get_running_loop()
+        moved: asyncio.Future[bool] = loop.create_future()
+        timer = loop.call_later(seconds, lambda: None if moved.done() else moved.set_result(False))
+        moved.add_done_callback(lambda _: timer.cancel())
+        self._known, self._moved = revision, moved
+        self._check()
         return moved
+
+    def stop(self) -> None:
+        if self._moved:
+            self._moved.cancel()
 
 
 class Notifier:
@@ -40,9 +50,9 @@ class Notifier:
         """Safe to call from another thread."""
         return list(self._listeners)
 
-    def has_listeners(self, campaign_id: str) -> bool:
+    def count_listeners(self, campaign_id: str) -> int:
         """Safe to call from another thread."""
-        return campaign_id in self._listeners
+        return len(self._listeners.get(campaign_id, ()))
 
     @contextmanager
     def listening(self, campaign_id: str) -> Iterator[Listener]:
@@ -52,6 +62,7 @@ class Notifier:
         try:
             yield listener
         finally:
+            listener.stop()
             self._listeners[campaign_id].remove(listener)
             if not self._listeners[campaign_id]:
                 del self._listeners[campaign_id]

@@ -111,20 +111,44 @@ def read_together(reads: Sequence[_Read], connection: Connection) -> dict[_Read,
 _Waiting = dict[asyncio.Future[Batch], _Read]
 
 
+class NothingNew(Exception):
+    """Nothing was written to the campaign while a listener waited."""
+
+
 class SharedReads:
     def __init__(self, database: Database) -> None:
         self._database = database
         # For each campaign that has any: its waiting reads, oldest first, and the task for them.
         self._campaigns: dict[str, tuple[_Waiting, asyncio.Task[None]]] = {}
 
-    async def read(self, caller: Caller, wanted: Wanted) -> Batch:
-        campaign_id = caller.campaign_id
+    async def read(
+        self, caller: Caller, wanted: Wanted, if_moved: asyncio.Future[bool] | None = None
+    ) -> Batch:
+        """With `if_moved`, it reads once that is true, or raises `NothingNew` if that is false.
+
+        The caller sleeps until its page is ready, so a write does not wake every listener at once.
+        """
+        answer: asyncio.Future[Batch] = asyncio.get_running_loop().create_future()
+
+        def decide(moved: asyncio.Future[bool]) -> None:
+            if answer.done():
+                return
+            if moved.result():
+                self._join(answer, (caller, wanted))
+            else:
+                answer.set_exception(NothingNew())
+
+        if if_moved is None:
+            self._join(answer, (caller, wanted))
+        else:
+            if_moved.add_done_callback(decide)
+        return await answer
+
+    def _join(self, answer: asyncio.Future[Batch], read: _Read) -> None:
+        campaign_id = read[0].campaign_id
         if campaign_id not in self._campaigns:
             self._campaigns[campaign_id] = {}, asyncio.create_task(self._serve(campaign_id))
-        waiting, _ = self._campaigns[campaign_id]
-        future: asyncio.Future[Batch] = asyncio.get_running_loop().create_future()
-        waiting[future] = caller, wanted
-        return await future
+        self._campaigns[campaign_id][0][answer] = read
 
     async def _serve(self, campaign_id: str) -> None:
         waiting, _ = self._campaigns[campaign_id]
@@ -145,10 +169,10 @@ class SharedReads:
         except Exception as error:
             answers = dict.fromkeys(reads, error)
         for future, read in turn.items():
-            # Other requests get the event loop between listeners.
-            await asyncio.sleep(0)
             if (answer := answers.get(read)) and not future.done():
                 if isinstance(answer, Exception):
                     future.set_exception(answer)
                 else:
                     future.set_result(answer)
+                # Other requests get the event loop between listeners.
+                await asyncio.sleep(0)

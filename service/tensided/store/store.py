@@ -24,6 +24,8 @@ from tensided.store.watcher import Watcher
 T = TypeVar("T")
 
 _REMEMBERED_TOKENS = 20_000
+# About how long the event loop takes to send one listener a page.
+_SECONDS_EACH_LISTENER = 0.0002
 
 
 def _save(tx: Transaction, outcome: idempotency.Outcome[T], changes: list[Write]) -> tuple[T, int]:
@@ -92,10 +94,22 @@ class Store:
         with self._forgetting_if_unknown(caller):
             return await self.database.read(read, caller.campaign_id, is_gone)
 
-    async def read_log(self, caller: Caller, wanted: Wanted) -> Batch:
+    async def read_log(
+        self, caller: Caller, wanted: Wanted, if_moved: asyncio.Future[bool] | None = None
+    ) -> Batch:
         """Shares the work with the campaign's other listeners."""
-        with self._forgetting_if_unknown(caller):
-            return await self._shared_reads.read(caller, wanted)
+        self._give_way(caller.campaign_id)
+        try:
+            with self._forgetting_if_unknown(caller):
+                return await self._shared_reads.read(caller, wanted, if_moved)
+        finally:
+            self._give_way(caller.campaign_id)
+
+    def _give_way(self, campaign_id: str) -> None:
+        """A listener's arrival, page or leaving is short work, but a crowd's is long."""
+        seconds = self.notifier.count_listeners(campaign_id) * _SECONDS_EACH_LISTENER
+        self.database.workload.note_work(campaign_id, seconds)
+        self.database.workload.pause_event_loop(campaign_id)
 
     async def play(
         self, caller: Caller, work: Callable[[CampaignState], T], attempt: Attempt | None

@@ -70,7 +70,7 @@ class Watcher:
         while not self._stopped.is_set() and failovers == self._database.failovers:
             for notice in driver.notifies(timeout=1):
                 campaign_id, _, revision = notice.payload.partition(" ")
-                if revision.isdecimal() and self._notifier.has_listeners(campaign_id):
+                if revision.isdecimal() and self._notifier.count_listeners(campaign_id):
                     self._tell(self._notifier.wake, {campaign_id: int(revision)})
 
     def _poll_sqlite(self, connection: Connection) -> None:

@@ -157,12 +157,19 @@ def find_usable(who: Participant, advantage_id: str, pointer: str) -> AdvantageR
     return advantage
 
 
+def usable_by(
+    state: CampaignState, character_ids: Sequence[str | None], limit: int | None = None
+) -> list[AdvantageRecord]:
+    """Those that one of these characters or nobody holds, oldest first."""
+    usable = _WITH_USES | {"holder_id": AnyOf({None, *character_ids})}
+    return state.find(AdvantageRecord, Search(usable, limit=limit))
+
+
 def load_options(state: CampaignState, character_ids: Sequence[str]) -> None:
     """Works out, for all of these characters at once, which Advantages each may use."""
     loaded = state.memo.setdefault("holders whose Advantages are loaded", set())
     if not loaded.issuperset(holders := [None, *character_ids]):
-        usable = _WITH_USES | {"holder_id": AnyOf(holders)}
-        state.find(AdvantageRecord, Search(usable, limit=limits.ADVANTAGES))
+        usable_by(state, character_ids, limits.ADVANTAGES)
         loaded.update(holders)
     by_holder: dict[str | None, list[Option]] = {None: []}
     for each in sorted(state.records(AdvantageRecord).values(), key=lambda each: each.position):

@@ -13,11 +13,10 @@ from tensided.campaign.commands.rules import (
     values_of,
 )
 from tensided.campaign.state import CampaignState
-from tensided.campaign.storage import Above, AnyOf, Search
 from tensided.core import names
 from tensided.core.commands import Command, Example, Notation, Vocabulary, Word
 from tensided.games.totals import powers
-from tensided.games.totals.advantages import AdvantageRecord
+from tensided.games.totals.advantages import usable_by
 from tensided.games.totals.stored import sheet_of
 from tensided.wire.totals import INTENTS
 
@@ -66,9 +65,8 @@ def _loans(character: CharacterRecord) -> list[Word]:
 
 def _advantages(state: CampaignState, holder_id: str | None) -> list[Word]:
     """One word for each name. It stands for the oldest Advantage of that name."""
-    usable = Search({"uses": Above(0), "holder_id": AnyOf({None, holder_id})})
     by_name = defaultdict(list)
-    for advantage in state.find(AdvantageRecord, usable):
+    for advantage in usable_by(state, [holder_id]):
         by_name[names.key(advantage.name)].append(advantage)
     return [
         Word(

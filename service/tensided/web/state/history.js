@@ -4,11 +4,13 @@
 import { Signal } from "../ui/memo.js";
 
 /** @typedef {{rollId: string} | {line: Event}} Entry */
-/** @typedef {{id: number, entries: Entry[], signal: Signal}} Page */
+/** `number` rises by one from each page to the next newer, and may be below zero.
+ * @typedef {{id: number, number: number, entries: Entry[], signal: Signal}} Page */
 
 /** How many events are loaded at a time. */
 export const BATCH = 50;
 const PAGE_SIZE = 10;
+const PAGES_IN_A_VOLUME = 10;
 // A roll's card tells the rest of its story, but these are worth a line of their own.
 const RULINGS = ["roll.corrected", "roll.reopened", "roll.voided", "roll.struck"];
 
@@ -42,6 +44,17 @@ export class History {
     return this.#placed.size > 0;
   }
 
+  /** The pages in runs, by a number that each run keeps as the log grows at either end. */
+  get volumes() {
+    /** @type {Map<number, Page[]>} */
+    const volumes = new Map();
+    for (const page of this.pages) {
+      const number = Math.floor(page.number / PAGES_IN_A_VOLUME);
+      volumes.set(number, [...(volumes.get(number) ?? []), page]);
+    }
+    return [...volumes];
+  }
+
   /** A roll's card goes at the first of its events to be loaded, so an old roll that is answered
    * or revealed appears too. @param {Event} event @returns {Entry[]} */
   #entriesFor(event) {
@@ -62,7 +75,8 @@ export class History {
   #fill(pages, events) {
     for (const entry of events.flatMap((event) => this.#entriesFor(event))) {
       if (!pages.length || pages[0].entries.length === PAGE_SIZE) {
-        pages.unshift({ id: pagesMade++, entries: [], signal: new Signal() });
+        const number = (pages[0]?.number ?? 0) + 1;
+        pages.unshift({ id: pagesMade++, number, entries: [], signal: new Signal() });
       }
       pages[0].entries.unshift(entry);
       pages[0].signal.change();
@@ -77,7 +91,9 @@ export class History {
 
   /** @param {Event[]} events @param {number} start */
   addOlder(events, start) {
-    this.pages.push(...this.#fill([], events));
+    for (const page of this.#fill([], events)) {
+      this.pages.push({ ...page, number: (this.pages.at(-1)?.number ?? 0) - 1 });
+    }
     this.start = start;
   }
 }

@@ -62,18 +62,30 @@ const pageView = (session, { id, entries, signal }, isRecent) =>
     const views = entries.map((entry) =>
       "line" in entry ? lineView(session, entry.line) : cardInLog(session, entry.rollId, isRecent),
     );
-    return h("div.page", { key: id, class: isRecent ? "" : "old" }, views);
+    return h("div.page", { key: id }, views);
   });
+
+/** @param {Session} session @param {number} key @param {Page[]} pages @param {Page[]} recent */
+function volumeView(session, key, pages, recent) {
+  const own = pages.filter((page) => recent.includes(page));
+  return memo(`volume ${pages[0].id} ${pages.length} ${own.length}`, () => {
+    const views = pages.map((page) => pageView(session, page, own.includes(page)));
+    // Its height until it has been laid out. A custom property would restyle every card.
+    const style = { "contain-intrinsic-block-size": `auto ${100 * pages.length}rem` };
+    return h("div.volume", { key, style }, views);
+  });
+}
 
 /** @param {Session} session */
 function entriesView(session) {
   const form = formFor("log");
-  const { pages, start, hasRolls } = session.history;
+  const { pages, volumes, start, hasRolls } = session.history;
+  const recent = pages.slice(0, RECENT_PAGES);
   return [
     !hasRolls &&
       start === 0 &&
       h("div.empty", {}, blankDice({ dice: 3 }), "Rolls land here, for the whole table at once."),
-    pages.map((page, index) => pageView(session, page, index < RECENT_PAGES)),
+    volumes.map(([number, some]) => volumeView(session, number, some, recent)),
     start > 0 && action(form, "Show earlier", () => session.loadEarlier()),
     problem(form),
   ];

@@ -14,7 +14,7 @@ export class View {
 
 /**
  * @param {string} selector A tag and its classes, such as `p.hint`.
- * @param {Props} [props] Attributes, `on…` handlers, `key`, and custom properties as `style`.
+ * @param {Props} [props] Attributes, `on…` handlers, `key`, and CSS properties as `style`.
  * @param {unknown[]} children Views, text, numbers and lists of them. All else draws nothing.
  */
 export function h(selector, props = {}, ...children) {

@@ -33,5 +33,7 @@ if arguments[0] == "--in-memory":
         "tests/games",
         "-m",
         "not server",
+        "--numprocesses=2",
+        "--dist=worksteal",
     ]
 environment.become("-m", "pytest", *arguments)

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -22,6 +23,12 @@ DATABASES = ("sqlite", "postgresql")
 
 def pytest_addoption(parser):
     parser.addoption("--everywhere", action="store_true", help="treat every test as `databases`")
+
+
+def pytest_collection_finish():
+    """What has been imported is never garbage, and scanning it again and again slows the run."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def pytest_sessionfinish(session):

@@ -3,8 +3,7 @@
 import pytest
 
 from tensided.campaign.rolls import searching
-from tests.support import memory
-from tests.support.callers import Party
+from tests.support.callers import IN_MEMORY, Party
 from tests.support.shortcuts import at, ids, last_seq, lift, side, sneak
 
 pytestmark = pytest.mark.databases
@@ -93,7 +92,7 @@ def test_a_search_finds_text_in_any_case_but_no_secret(totals):
 def test_a_search_that_stops_short_goes_on_with_next(monkeypatch):
     monkeypatch.setattr(searching, "_MOST_ACTIONS", 4)
     monkeypatch.setattr(searching, "_MOST_HELD_UP", 3)
-    party = Party(memory.URL, "totals")
+    party = Party(IN_MEMORY, "totals")
     thug, made = party.npc(), []
     for number in range(20):
         actor = side(party.hero) if number % 3 == 0 else side(thug) if number % 2 else {"dice": 1}

@@ -9,8 +9,7 @@ from collections import Counter
 
 import pytest
 
-from tests.support import memory
-from tests.support.callers import Caller
+from tests.support.callers import IN_MEMORY, Caller
 from tests.support.form_filling import FIRST_TYPES, Form, send
 from tests.support.operations import OPERATIONS
 
@@ -189,8 +188,8 @@ def guides(url):
 def test_every_action_is_taken_and_every_field_filled():
     coverage = Coverage()
     for number in range(1, 25):
-        for guide in guides(memory.URL):
-            Campaign(memory.URL, guide, f"campaign {number}", coverage).play(60)
+        for guide in guides(IN_MEMORY):
+            Campaign(IN_MEMORY, guide, f"campaign {number}", coverage).play(60)
         if len(coverage.done) == len(coverage.offered) >= FIELDS:
             break
     assert len(coverage.offered) >= FIELDS
@@ -208,8 +207,8 @@ def test_a_short_campaign_of_each_game(address):
 
 @pytest.mark.parametrize("seed", ["limits 1", "limits 2"])
 def test_a_field_takes_both_ends_of_its_range(seed):
-    for guide in guides(memory.URL):
-        campaign = Campaign(memory.URL, guide, seed, Coverage())
+    for guide in guides(IN_MEMORY):
+        campaign = Campaign(IN_MEMORY, guide, seed, Coverage())
         for _ in range(40):
             campaign.step()
             campaign.try_the_limits()
@@ -218,8 +217,8 @@ def test_a_field_takes_both_ends_of_its_range(seed):
 def test_a_client_of_the_first_release_plays_beside_it():
     taken = set()
     for number in range(1, 13):
-        for guide in guides(memory.URL):
-            campaign = Campaign(memory.URL, guide, f"beside {number}", Coverage())
+        for guide in guides(IN_MEMORY):
+            campaign = Campaign(IN_MEMORY, guide, f"beside {number}", Coverage())
             for _ in range(60):
                 campaign.step()
                 taken.add(campaign.step_as_of_the_first_release())

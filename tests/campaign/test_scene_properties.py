@@ -14,8 +14,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from tests.support import memory
-from tests.support.callers import Party
+from tests.support.callers import IN_MEMORY, Party
 from tests.support.scenes import end_turn, fight, here
 from tests.support.shortcuts import TABLE, at, last_seq, offers, side
 
@@ -39,7 +38,7 @@ def able(scene):
 class Fight(RuleBasedStateMachine):
     def __init__(self, game, order):
         super().__init__()
-        self.party, self.order = Party(memory.URL, game), order
+        self.party, self.order = Party(IN_MEMORY, game), order
         self.gm, self.harm = self.party.gm, {"totals": "stun", "hits": "wounds"}[game]
         self.cast = [self.party.npc(f"Fighter{n}", out_at=2) for n in range(CAST)]
         self.hidden, self.owners = set(), {}

@@ -1,9 +1,11 @@
 """Callers that talk to a real server and check each answer's status."""
 
+from functools import cache
+
 import httpx
 
-from tests.support import memory
-
+# The address at which `tests.support.memory` answers.
+IN_MEMORY = "http://memory"
 MIKE = {
     "name": "Firebike Mike",
     "sheet": {
@@ -29,12 +31,15 @@ VEX = {
 HEROES = {"totals": MIKE, "hits": VEX}
 
 # One pool of connections for all, since making a client is slow.
-http = httpx.Client(
-    timeout=60,
-    trust_env=False,
-    limits=httpx.Limits(max_connections=None),
-    mounts={memory.URL: memory.MemoryTransport()},
-)
+http = httpx.Client(timeout=60, trust_env=False, limits=httpx.Limits(max_connections=None))
+
+
+@cache
+def _memory_client():
+    # Imported late, since it loads the whole service, which pytest's main process never needs.
+    from tests.support.memory import MemoryClient
+
+    return MemoryClient()
 
 
 class Caller:
@@ -51,8 +56,8 @@ class Caller:
         return Caller(self.url, self.token, self.id, self.headers | headers)
 
     def send(self, method, path, body=None, **params):
-        url = self.url + path
-        return http.request(method, url, json=body, params=params or None, headers=self.headers)
+        client, url = _memory_client() if self.url == IN_MEMORY else http, self.url + path
+        return client.request(method, url, json=body, params=params or None, headers=self.headers)
 
     def call(self, method, path, body=None, **params):
         response = self.send(method, path, body, **params)

@@ -1,7 +1,7 @@
 """Plays in memory: the routes' own functions, with no server, database or thread.
 
-Requests to `URL` come here. A write keeps nothing unless it succeeds, and a record that a change
-forgot to mark is not saved, just as with a database.
+Requests to `IN_MEMORY` come here. A write keeps nothing unless it succeeds, and a record that a
+change forgot to mark is not saved, just as with a database.
 """
 
 import pickle
@@ -31,8 +31,6 @@ from tensided.games.registry import GAMES
 from tensided.store.transaction import acting_as, new_id, now
 from tensided.wire import decoding
 from tensided.wire.reading import Reader
-
-URL = "http://memory"
 
 _reader = cache(Reader)
 
@@ -215,7 +213,9 @@ def _finish(coroutine):
     raise AssertionError("this route needs a real server")
 
 
-class MemoryTransport(httpx.BaseTransport):
+class MemoryClient:
+    """Has `httpx.Client.request`, without the cookies and redirects that would slow it."""
+
     def __init__(self):
         self._tokens = {}
 
@@ -245,9 +245,15 @@ class MemoryTransport(httpx.BaseTransport):
         content = b"" if answer is None else to_json(answer)
         return httpx.Response(route.status_code or 200, content=content, headers=headers)
 
-    def handle_request(self, request):
+    def _answer_or_refusal(self, request):
         try:
             return self._answer(request)
         except Refusal as refusal:
             shown, headers = problem(refusal), {"content-type": PROBLEM_JSON}
             return httpx.Response(shown["status"], content=to_json(shown), headers=headers)
+
+    def request(self, method, url, **options):
+        request = httpx.Request(method, url, **options)
+        response = self._answer_or_refusal(request)
+        response.request = request
+        return response

@@ -6,8 +6,7 @@ A test marked `databases` also runs against a server on each database.
 import pytest
 
 from tests.conftest import DATABASES
-from tests.support import memory
-from tests.support.callers import Caller, Party
+from tests.support.callers import IN_MEMORY, Caller, Party
 
 __all__ = ["address", "anyone", "hits", "pytest_generate_tests", "totals"]
 
@@ -22,12 +21,12 @@ def pytest_generate_tests(metafunc):
 
 @pytest.fixture
 def address(backend, shared_server):
-    return memory.URL if backend == "memory" else shared_server(backend).url
+    return IN_MEMORY if backend == "memory" else shared_server(backend).url
 
 
 @pytest.fixture(scope="session")
 def anyone():
-    return Caller(memory.URL)
+    return Caller(IN_MEMORY)
 
 
 @pytest.fixture

@@ -28,20 +28,25 @@ def lowest_and_sum(dice):
     )
 
 
+@cache
+def reaches(dice, least):
+    return dice @ D10 >= least
+
+
 def with_spend(dice, needed):
     """`needed` is the die of sums that the actor's own dice must reach."""
 
     def after_a_miss(new_dice):
         def wins(throw, target):
             lowest, total = throw
-            return total >= target or new_dice >= target - (total - lowest)
+            return total >= target or reaches(new_dice, target - (total - lowest))
 
         return chance(icepool.map(wins, lowest_and_sum(dice), needed, star=False), bool)
 
     return {
         "hero_point_before": chance((dice + 1) @ D10 >= needed, bool),
-        "hero_point_after": after_a_miss(D10),
-        "drama_trait": after_a_miss(2 @ D10),
+        "hero_point_after": after_a_miss(1),
+        "drama_trait": after_a_miss(2),
     }
 
 

@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import signal
-import sys
 import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -33,6 +32,7 @@ from tensided.api.middleware import CommonMiddleware
 from tensided.api.rate_limits import RateLimits
 from tensided.api.routing import Route, with_shortcuts
 from tensided.settings import Settings
+from tensided.store import switching
 from tensided.store.store import Store
 
 # The first match wins, so `/rolls/command/preview` must come before `/rolls/{id}/preview`.
@@ -42,9 +42,6 @@ ROUTES = [
     for route in group.router.routes
     if isinstance(route, Route)
 ]
-# How long a busy thread (large odds, an import) may keep the event loop waiting. A request needs
-# the interpreter several times, so at Python's default of 5 ms a roll would take 30 ms.
-_SWITCH_SECONDS = 0.0001
 # More than a large page holds, so that building one sets off no garbage collection.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
@@ -91,7 +88,7 @@ def create_app() -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
-        sys.setswitchinterval(_SWITCH_SECONDS)
+        switching.set_interval()
         # What was loaded at start is never garbage, and scanning it would pause requests 50 ms.
         gc.freeze()
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

@@ -1,14 +1,16 @@
 """Long work pauses for lighter campaigns, on a thread and on the event loop."""
 
 import asyncio
-from concurrent.futures import Future
+import sys
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
 
 from tensided.campaign.log.reading import Wanted
-from tensided.store import jobs, shared_reads
+from tensided.store import jobs, shared_reads, switching
 from tests.support.in_process import as_store_caller
 
 # The other job's campaign, each campaign's longest work in seconds, and whether "mine" pauses.
@@ -116,3 +118,21 @@ def test_listeners_who_wait_are_read_for_together_and_a_crowd_of_them_is_busy(
     assert {batch.page.last_seq for batch in asyncio.run(listen())} == {1}
     assert turns == [count]
     assert store.database.workload.is_busy(caller.campaign_id) == is_busy
+
+
+@pytest.mark.parametrize(("threads", "longest"), [(2, 0.0001), (3, 0.002)])
+def test_threads_take_the_interpreter_from_each_other_quickly_unless_many_want_it(
+    monkeypatch, threads, longest
+):
+    intervals, together = [], threading.Barrier(threads, timeout=20)
+    monkeypatch.setattr(sys, "setswitchinterval", intervals.append)
+    monkeypatch.setattr(switching, "_working", set())
+
+    def work(_):
+        with switching.at_work():
+            together.wait()
+
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(work, range(threads)))
+    switching.set_interval()
+    assert (max(intervals), intervals[-1]) == (longest, 0.0001)

@@ -14,7 +14,7 @@ from sqlalchemy import URL, Connection
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 
 from tensided.core.refusals import Unavailable
-from tensided.store import engine, jobs
+from tensided.store import engine, jobs, switching
 from tensided.store.fair_pool import FairPool
 from tensided.store.health import Health, outage
 
@@ -165,7 +165,7 @@ class Database:
         job.start()
         jobs.checkpoint()
         try:
-            with self.engine.connect() as connection:
+            with switching.at_work(), self.engine.connect() as connection:
                 job.connection = connection.info.get("socket")
                 return work(connection)
         except DBAPIError as error:

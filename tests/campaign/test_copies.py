@@ -65,6 +65,14 @@ def test_in_hits_a_copy_keeps_heat_and_has_no_wounds(hits):
     assert copies(hits, hits.hero)[0]["counters"] == {"wounds": 0, "heat": 2}
 
 
+def test_a_new_character_is_offered_only_while_there_is_room(totals, monkeypatch):
+    monkeypatch.setattr(limits, "CHARACTERS", 2)
+    robot = totals.npc()
+    assert not offers(totals.gm.get("/me"), "character")
+    totals.gm.delete(at(robot))
+    assert offers(totals.ana.get("/me"), "character")
+
+
 def test_only_a_gm_is_offered_copies_and_only_as_many_as_fit(totals, monkeypatch):
     monkeypatch.setattr(limits, "CHARACTERS", 4)
     path = at(totals.hero, "copies")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tensided.campaign import forms
+from tensided.campaign.characters.changes import check_room
 from tensided.campaign.log import notes
 from tensided.campaign.members.views import show_member
 from tensided.campaign.rolls import groups
@@ -31,7 +32,8 @@ def _new_character(state: CampaignState) -> Can:
 
 
 def _offers(state: CampaignState) -> Iterator[Can]:
-    yield _new_character(state)
+    if forms.allowed(check_room, state):
+        yield _new_character(state)
     yield from scene_offers.for_member(state)
     yield from notes.for_member(state)
     yield from groups.offers_for_member(state)

@@ -1,7 +1,7 @@
 """Reads a request's body, unpacking gzip, and refuses it as soon as it passes a limit."""
 
 import zlib
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import Iterable, Iterator
 
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
@@ -27,7 +27,7 @@ class _Unpacker:
         self._size = 0
         self._member = zlib.decompressobj(_GZIP_OR_ZLIB)
 
-    def pieces(self, packed: bytes) -> Iterator[bytes]:
+    def pieces(self, packed: bytes, *, is_last: bool) -> Iterator[bytes]:
         while packed:
             if self._member.eof:
                 self._member = zlib.decompressobj(_GZIP_OR_ZLIB)
@@ -40,31 +40,38 @@ class _Unpacker:
             if self._size > self._limit:
                 raise _too_large(self._limit)
             yield piece
-
-    def finish(self) -> None:
-        if not self._member.eof:
+        if is_last and not self._member.eof:
             raise BadJson("The packed body is cut short.")
 
 
-async def chunks(request: Request, limit: int) -> AsyncIterator[bytes]:
-    headers = dict(request.scope["headers"])
-    declared = headers.get(b"content-length", b"")
-    if declared.isdigit() and int(declared) > limit:
-        raise _too_large(limit)
-    encoding = headers.get(b"content-encoding", b"").lower()
-    if encoding in _UNSUPPORTED:
-        raise HTTPException(415, "Send the body plain or as gzip.", {"accept-encoding": "gzip"})
-    unpacker = _Unpacker(limit) if encoding in _UNPACKED else None
-    size, more = 0, True
-    while more:
-        message = await request.receive()
+class BodyReader:
+    def __init__(self, request: Request, limit: int) -> None:
+        headers = dict(request.scope["headers"])
+        declared = headers.get(b"content-length", b"")
+        if declared.isdigit() and int(declared) > limit:
+            raise _too_large(limit)
+        encoding = headers.get(b"content-encoding", b"").lower()
+        if encoding in _UNSUPPORTED:
+            raise HTTPException(415, "Send the body plain or as gzip.", {"accept-encoding": "gzip"})
+        self._unpacker = _Unpacker(limit) if encoding in _UNPACKED else None
+        self._receive, self._limit, self._size = request.receive, limit, 0
+        self.has_more = True
+
+    async def next_pieces(self) -> Iterable[bytes]:
+        """Use them all before asking for more."""
+        message = await self._receive()
         if message["type"] == "http.disconnect":
             raise ClientDisconnect
-        chunk, more = message.get("body", b""), message.get("more_body", False)
-        size += len(chunk)
-        if size > limit:
-            raise _too_large(limit)
-        for piece in unpacker.pieces(chunk) if unpacker else (chunk,):
-            yield piece
-    if unpacker and size:
-        unpacker.finish()
+        chunk, self.has_more = message.get("body", b""), message.get("more_body", False)
+        self._size += len(chunk)
+        if self._size > self._limit:
+            raise _too_large(self._limit)
+        if self._unpacker and self._size:
+            return self._unpacker.pieces(chunk, is_last=not self.has_more)
+        return (chunk,)
+
+    async def whole(self) -> bytes:
+        pieces: list[bytes] = []
+        while self.has_more:
+            pieces += await self.next_pieces()
+        return b"".join(pieces)

@@ -16,7 +16,7 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, compile_path
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tensided.api.bodies import chunks
+from tensided.api.bodies import BodyReader
 from tensided.api.callers import Call
 from tensided.campaign.paging import encode
 from tensided.core import limits, names
@@ -128,8 +128,7 @@ class Route(APIRoute):
         if "call" in self.hints:
             arguments["call"] = call
         if self._body or scope["method"] == "DELETE":
-            raw = b"".join([chunk async for chunk in chunks(call, limits.BODY_BYTES)])
-            call.document = decoding.decode(raw)
+            call.document = decoding.decode(await BodyReader(call, limits.BODY_BYTES).whole())
         if self._query:
             arguments["query"] = self._query.read(_query(call))
         if self._body:

@@ -9,7 +9,7 @@ from typing import IO
 
 from starlette.responses import Response, StreamingResponse
 
-from tensided.api.bodies import chunks
+from tensided.api.bodies import BodyReader
 from tensided.api.callers import MemberCall, SignupCall
 from tensided.api.routing import group, refuses
 from tensided.core.refusals import BadJson, Invalid, TooLarge, Unavailable
@@ -74,8 +74,10 @@ async def import_campaign(call: SignupCall) -> CampaignToken:
     It appears whole or not at all, with new ids. Give the other members new tokens.
     """
     with _needing_room(), TemporaryFile() as upload:
-        async for chunk in chunks(call, call.services.settings.import_limit):
-            await asyncio.to_thread(upload.write, chunk)
+        body = BodyReader(call, call.services.settings.import_limit)
+        while body.has_more:
+            for piece in await body.next_pieces():
+                await asyncio.to_thread(upload.write, piece)
         # Once the body is in, the only message left is that the client has gone.
         leaving = asyncio.ensure_future(call.receive())
         try:

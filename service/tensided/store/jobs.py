@@ -61,8 +61,9 @@ class Workload:
 
         Weights are compared because on a slow machine even an ordinary roll is long work.
         """
-        if (half := self._weight(campaign_id) / 2) <= _LEAST_WEIGHT:
+        if not self.is_busy(campaign_id):
             return []
+        half = self._weight(campaign_id) / 2
         jobs, since = self.unanswered.copy(), time.monotonic() - _STALE_SECONDS
         return [job for job in jobs if job.began > since and self._weight(job.campaign_id) < half]
 
